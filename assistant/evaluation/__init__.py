@@ -1,0 +1,1 @@
+"""The experiments: corpora, examples, baselines and scores."""

@@ -1,0 +1,10 @@
+"""The fixed sizes of the method, and the most that one meeting accepts."""
+
+WINDOW_ACTS = 20
+LAGS = (1, 2, 3, 4, 5)
+
+MAX_TEXT_CHARS = 100_000  # about two hours of one person's speech
+MAX_NAME_CHARS = 200
+MAX_ID_CHARS = 200
+MAX_SPEAKERS = 500
+MAX_SECONDS = 1e10  # admits Unix times, and keeps sums and squares of times finite

@@ -1,0 +1,1 @@
+"""How messages and events travel: files, sockets, journals, brokers and pages."""
