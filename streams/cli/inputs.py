@@ -1,0 +1,152 @@
+"""How commands take transcript files: their options, and reading many at once."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from assistant.errors import InputError
+from streams.cli.options import together
+from streams.terminal import printable
+from streams.transcripts import (
+    MAX_FILE_BYTES,
+    ReadOptions,
+    Recording,
+    parse_recordings,
+    read_recordings,
+)
+from streams.transcripts.files import UniqueIds
+from streams.transcripts.options import FORMATS
+
+# What a folder is searched for. A file that is named outright may end in anything.
+_SUFFIXES = {f".{name}" for name in (*FORMATS, "ndjson", "txt", "md", "xlsm", "xls", "ods")}
+
+
+def _column(role: str, holds: str) -> Callable[[Any], Any]:
+    return click.option(f"--{role}-column", metavar="NAME", help=f"The table's column of {holds}.")
+
+
+_options = together(
+    click.option(
+        "--input-format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="Overrule the format that is recognised from the content.",
+    ),
+    click.option("--encoding", metavar="NAME", help="Overrule the text encoding, as in cp1250."),
+    click.option("--conversation", metavar="NAME", help="Read only this one of a file's many."),
+    click.option("--sheet", metavar="NAME", help="Read only this sheet of a workbook."),
+    _column("speaker", "speakers"),
+    _column("text", "what was said"),
+    _column("start", "start times"),
+    _column("end", "end times"),
+    _column("conversation", "conversations"),
+    click.option(
+        "--date-order",
+        type=click.Choice(["day-first", "month-first"]),
+        help="How to read a date such as 03/04/2031, where it matters.",
+    ),
+    click.option(
+        "--time-unit",
+        type=click.Choice(["s", "ms", "min"]),
+        help="The unit of times that are bare numbers.",
+    ),
+)
+
+
+def input_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command the options for reading files, as one argument `read_options`."""
+
+    @functools.wraps(command)
+    def gathered(*arguments: Any, **given: Any) -> Any:
+        options = ReadOptions(**{each.name: given.pop(each.name) for each in fields(ReadOptions)})
+        return command(*arguments, read_options=options, **given)
+
+    return _options(gathered)
+
+
+class Inputs:
+    """The recordings in some files and folders, read one at a time, each with its own id.
+
+    Progress, notes and failures go to standard error. A bad file is passed over, and makes the
+    command exit with status 1 on leaving the block, so write results inside it:
+
+        with Inputs(paths, read_options) as inputs:
+            write([analyze(recording) for recording in inputs])
+
+    `-` is all of standard input, read as a file. `stream_messages` follows it as it arrives.
+    """
+
+    def __init__(self, paths: Iterable[str | Path], options: ReadOptions) -> None:
+        self.failures = 0
+        self._options = options
+        self._ids = UniqueIds()
+        self.files = [file for path in paths for file in self._files_at(Path(path))]
+
+    def __enter__(self) -> "Inputs":
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is None and self.failures:
+            raise click.exceptions.Exit(1)
+
+    def __iter__(self) -> Iterator[Recording]:
+        for number, file in enumerate(self.files, 1):
+            if len(self.files) > 1:
+                _tell(f"[{number}/{len(self.files)}] {file}")
+            try:
+                recordings = self._read(file)
+            except InputError as error:
+                self.fail(error)
+                continue
+            show_notes(recordings, str(file))
+            for recording in recordings:
+                recording.id = self._ids.claim(recording.id)
+                yield recording
+
+    def fail(self, error: InputError | str) -> None:
+        """Report something that went wrong with one input, and carry on with the others."""
+        self.failures += 1
+        _tell(f"Error: {error}")
+
+    def _read(self, file: Path) -> list[Recording]:
+        if str(file) != "-":
+            return read_recordings(file, self._options)
+        data = click.get_binary_stream("stdin").read(MAX_FILE_BYTES + 1)
+        return parse_recordings(data, "stdin", self._options)
+
+    def _files_at(self, path: Path) -> list[Path]:
+        if not path.is_dir():
+            return [path]
+        files, others = [], []
+        for file in sorted(path.rglob("*")):
+            # `~$` marks the lock that Office keeps beside an open document.
+            hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+            if file.is_file() and not hidden:
+                (files if file.suffix.lower() in _SUFFIXES else others).append(file)
+        if not files:
+            self.fail(f"{path}: the folder holds no transcript files")
+        elif others:
+            kinds = ", ".join(sorted({file.suffix or file.name for file in others})[:8])
+            _tell(f"Note: {path}: files of other kinds were passed over ({kinds})")
+        return files
+
+
+def show_notes(recordings: list[Recording], file: str) -> None:
+    """Print one file's notes, each once however many of its conversations share it."""
+    sharing: dict[str, list[Recording]] = {}
+    for recording in recordings:
+        for note in recording.notes:
+            sharing.setdefault(note, []).append(recording)
+    for note, (first, *others) in sharing.items():
+        if len(others) + 1 == len(recordings):
+            _tell(f"Note: {file}: {note}")
+        else:
+            more = f" and {len(others):,} more" if others else ""
+            _tell(f"Note: {file}, conversation {first.conversation}{more}: {note}")
+
+
+def _tell(line: str) -> None:
+    click.echo(printable(line), err=True)

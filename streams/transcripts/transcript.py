@@ -1,0 +1,84 @@
+"""What every reader returns, and how it reports a fault."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from assistant.errors import InputError
+from assistant.messages import Message, Utterance
+
+
+@dataclass(slots=True)
+class Cue:
+    """One piece of speech as the file has it."""
+
+    place: int  # the line, row or item that it starts on, counted from 1
+    speaker: str | None
+    text: str
+    start: float | None = None
+    end: float | None = None
+
+
+@dataclass(slots=True)
+class Transcript:
+    """One conversation of a file, in file order."""
+
+    messages: list[Message] = field(default_factory=list)
+    places: list[int] = field(default_factory=list)  # one a message
+    unit: str = "line"  # what `places` counts
+    conversation: str | None = None  # where the file has many
+    notes: list[str] = field(default_factory=list)
+    # The order in which a meeting hears it. "speech" is by time, unless the clock restarts.
+    order: Literal["time", "speech"] | list[int] | None = "speech"
+
+    @classmethod
+    def of(cls, cues: Iterable[Cue], unit: str = "line", notes: Iterable[str] = ()) -> "Transcript":
+        """Validate cues, leaving out the empty ones and putting each on one line."""
+        transcript = cls(unit=unit, notes=list(notes))
+        backwards = []
+        for cue in cues:
+            text = cue.text.strip()
+            if not text:
+                continue
+            if not text.isprintable():
+                text = " ".join(filter(None, map(str.strip, text.splitlines())))
+            end = cue.end
+            if end is not None and cue.start is not None and end < cue.start:
+                backwards.append(cue.place)
+                end = None
+            speaker = cue.speaker if cue.speaker and not cue.speaker.isspace() else None
+            try:
+                transcript.messages.append(Utterance(speaker, text, cue.start, end))
+            except InputError as error:
+                raise at(cue.place, error, unit) from None
+            transcript.places.append(cue.place)
+        if backwards:
+            where = listed(backwards, unit)
+            transcript.notes.append(f"an end time before its start was left out ({where})")
+        return transcript
+
+
+def unreadable(cause: str) -> InputError:
+    return InputError("unreadable_file", cause)
+
+
+def at(place: int, cause: str | InputError, unit: str = "line") -> InputError:
+    """An error that says where in the file its cause is."""
+    code = cause.code if isinstance(cause, InputError) else "unreadable_file"
+    return InputError(code, f"{unit} {place}: {cause}")
+
+
+def listed(places: list[int], unit: str = "line") -> str:
+    """Name the first few places.
+
+    >>> listed([4]), listed([1, 2, 3, 5, 8], "row")
+    ('line 4', 'rows 1, 2, 3 and 2 more')
+    """
+    more = f" and {len(places) - 3:,} more" if len(places) > 3 else ""
+    return f"{unit}{'s' if len(places) > 1 else ''} {', '.join(map(str, places[:3]))}{more}"
+
+
+def quoted(value: object) -> str:
+    """A value from the file, short enough for a message."""
+    text = str(value)
+    return f"`{text[:40]}…`" if len(text) > 40 else f"`{text}`"
