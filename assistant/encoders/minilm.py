@@ -1,0 +1,120 @@
+"""Running all-MiniLM-L6-v2 without padding.
+
+Nearly all of the model's work is dense layers, which treat every token alike. So the tokens of
+many texts are packed into one matrix, and only attention, a twentieth of the work, sees them as
+separate texts. `packed_graph.py` writes the graph that takes these inputs.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.encoders import published
+from assistant.speech.fragment import Vector
+
+GRAPH, TOKENIZER, WORDS, POSITIONS = "graph.onnx", "tokenizer.json", "words.npy", "positions.npy"
+DIMENSIONS = 384
+HEADS = 12
+MAX_TOKENS = 256  # where sentence-transformers cuts a text for this model
+
+_PACK_TOKENS = 768  # enough to multiply at full speed, and a bound on working memory
+_TOKENIZE_TEXTS = 256
+_ENOUGH_CHARS = 4000  # ordinary text reaches MAX_TOKENS long before this
+_MAX_THREADS = 8  # the matrices are too small to share among more
+
+
+class MiniLM:
+    """The model in a folder that `packed_graph.write_model` has filled."""
+
+    name = published.NAME
+
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+        # Half of the model is this table. Mapped, only the words that are spoken get read.
+        self._words: Vector = np.asarray(np.load(folder / WORDS, mmap_mode="r"))
+        self._positions: Vector = np.load(folder / POSITIONS)
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = _threads()
+        # Between calls, the cores belong to the rest of the program.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.enable_mem_pattern = False  # it would keep a plan for every shape ever seen
+        self._session = onnxruntime.InferenceSession(
+            str(folder / GRAPH), options, providers=["CPUExecutionProvider"]
+        )
+
+    def encode(self, texts: Sequence[str]) -> Vector:
+        tokens = list(self.tokenize(texts))
+        vectors = np.empty((len(texts), DIMENSIONS), np.float32)
+        for pack in _packs([len(ids) for ids in tokens]):
+            vectors[pack] = self._embed([tokens[index] for index in pack])
+        return vectors
+
+    def tokenize(self, texts: Sequence[str]) -> Iterator[NDArray[np.int32]]:
+        """Each text's token ids. The end of a long text is cut anyway, so it is not read."""
+        for first in range(0, len(texts), _TOKENIZE_TEXTS):
+            batch = texts[first : first + _TOKENIZE_TEXTS]
+            heads = [_head(text) for text in batch]
+            encodings = self._tokenizer.encode_batch_fast(heads)
+            for text, head, encoding in zip(batch, heads, encodings, strict=True):
+                if len(encoding) < MAX_TOKENS and len(head) < len(text):
+                    [encoding] = self._tokenizer.encode_batch_fast([text])
+                yield np.array(encoding.ids, np.int32)
+
+    def _embed(self, tokens: list[NDArray[np.int32]]) -> Vector:
+        lengths = np.array([len(ids) for ids in tokens])
+        starts = lengths.cumsum() - lengths
+        # Attention sees a grid of texts by places. A width in whole SIMD vectors keeps the order
+        # of its sums, and so every bit of a text's vector, the same in any company.
+        width = -(-int(lengths.max()) // 4) * 4
+        filled = np.arange(width) < lengths[:, None]
+        text, place = filled.nonzero()
+        token_at = starts[:, None] + np.arange(width) * filled
+        head = np.arange(HEADS)
+        queries = token_at[:, None, :] * (3 * HEADS) + head[:, None]
+        inputs = {
+            "embedded": self._words[np.concatenate(tokens)] + self._positions[place],
+            "queries": queries,
+            "keys": queries + HEADS,
+            "values": queries + 2 * HEADS,
+            "mask": np.where(filled, np.float32(0), np.float32("-inf"))[:, None, None],
+            "ungrid": (text[:, None] * HEADS + head) * width + place[:, None],
+        }
+        [hidden] = self._session.run(None, inputs)
+        sums: Vector = np.add.reduceat(hidden, starts)
+        sums /= np.linalg.norm(sums, axis=1, keepdims=True)
+        return sums
+
+
+def _head(text: str) -> str:
+    """The start of a long text, in whole words."""
+    return text if len(text) <= _ENOUGH_CHARS else text[:_ENOUGH_CHARS].rpartition(" ")[0]
+
+
+def _packs(lengths: list[int]) -> Iterator[list[int]]:
+    """Group the indices of texts of like length, so that each grid is small and nearly full."""
+    pack: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if (len(pack) + 1) * lengths[index] > _PACK_TOKENS:
+            yield pack
+            pack = []
+        pack.append(index)
+    if pack:
+        yield pack
+
+
+def _threads() -> int:
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    if asked.isdecimal() and int(asked):
+        return int(asked)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MAX_THREADS)
