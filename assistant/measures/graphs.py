@@ -1,0 +1,73 @@
+"""Both graphs of a meeting, and what is read from them when a window closes."""
+
+import numpy as np
+
+from assistant.events import Topic, WindowEvent
+from assistant.limits import WINDOW_ACTS
+from assistant.measures.features import feature_table
+from assistant.measures.language import LanguageGraph, Tokens
+from assistant.measures.turns import TurnGraph
+from assistant.speech.fragment import Fragment
+
+
+class Graphs:
+    """Follows a meeting fragment by fragment.
+
+    Attributes:
+        language: The language graph, up to the latest fragment.
+        turns: The turn-taking graph of the last window to close; None before the first.
+    """
+
+    def __init__(self) -> None:
+        self.language = LanguageGraph()
+        self.turns: TurnGraph | None = None
+
+    def update(self, fragment: Fragment) -> None:
+        self.language.update(fragment)
+
+    def rename(self, old: str, to: str) -> None:
+        self.language.rename(old, to)
+
+    def close(self, window: WindowEvent) -> None:
+        """Cheap bookkeeping at every boundary, also during recovery."""
+        self.language.close()
+        self.turns = TurnGraph(window)
+
+    def measure(self, window: WindowEvent) -> tuple[dict[str, dict[str, float]], list[Topic]]:
+        """Everyone's features, and the topics. Changes no state, so recovery can skip it."""
+        # Imported late: these load the compiler, which a meeting without graphs never needs.
+        from assistant.measures.betweenness import speaker_betweenness
+        from assistant.measures.communities import greedy_communities
+
+        turns, tokens = TurnGraph(window), self.language.tokens()
+        centrality = speaker_betweenness(tokens) / self.language.shares()
+        lingcent = dict(zip(self.language.speakers, centrality.tolist(), strict=True))
+        community = greedy_communities(tokens)
+        of_speakers, of_acts, _ = np.split(community, np.cumsum([tokens.speakers, tokens.acts]))
+        features = feature_table(
+            personal={
+                "bet": turns.betweenness(),
+                "deg": turns.degree(),
+                "close": turns.closeness(),
+                "lingcent": {name: lingcent.get(name, 0.0) for name in window.counts},
+                "freq": window.counts,
+            },
+            shared={
+                "num_comms": int(community.max()) + 1,
+                "num_win_comms": len(set(of_acts[-WINDOW_ACTS:].tolist())),
+                "num_speak_comms": len(set(of_speakers.tolist())),
+                "density_change": self.language.density_change,
+                "loc": window.window,
+            },
+        )
+        return features, []
+
+
+def warm_up() -> None:
+    """Load the kernels, or compile them on a first run, so that no window has to wait for it."""
+    from assistant.measures.betweenness import speaker_betweenness
+    from assistant.measures.communities import greedy_communities
+
+    two_strangers = Tokens(np.arange(2), np.arange(2), np.arange(2), speakers=2, acts=2, words=2)
+    speaker_betweenness(two_strangers)
+    greedy_communities(two_strangers)
