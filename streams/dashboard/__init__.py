@@ -1,0 +1,1 @@
+"""The pages that the server serves: static files that need no build."""

@@ -1,0 +1,114 @@
+/** One person's part in a meeting: a bar for each window, running on into the forecast. */
+
+/** @import { Outlook } from "../model/events.js" */
+/** @import { Person } from "../model/person.js" */
+/** @import { Point } from "./plot.js" */
+import { h } from "../lib/dom.js";
+import { WINDOW } from "../model/events.js";
+import { band, box, eased, mark, plot, straight } from "./plot.js";
+
+/**
+ * What lanes that are stacked must agree on.
+ * @typedef {object} Scale
+ * @property {number} from The first slot's window. Below 0, the meeting has yet to fill the lane.
+ * @property {number} to The window after the last slot's.
+ * @property {number} top The acts at full height.
+ * @property {number} now Where the past ends, from 0 to 1.
+ */
+
+const FEWEST_SLOTS = 12;
+const DENSE_SLOTS = 32;
+const NOW = 0.76;
+
+/**
+ * A scale for the latest windows and the forecast.
+ * @param {Person[]} people
+ * @param {number} windows How many have closed.
+ * @param {number} most How many to show.
+ * @returns {Scale}
+ */
+export function liveScale(people, windows, most) {
+  const from = windows - Math.max(FEWEST_SLOTS, Math.min(windows, most));
+  let top = WINDOW / 2;
+  for (const { counts, outlooks } of people) {
+    for (let window = from; window < windows; window++) top = Math.max(top, counts[window] ?? 0);
+    for (const outlook of outlooks) top = Math.max(top, outlook.high);
+  }
+  return { from, to: windows, top, now: NOW };
+}
+
+/** @param {Person} person @param {Scale} scale */
+export function lane(person, scale) {
+  const latest = person.counts.slice(Math.max(0, scale.to - 5), scale.to).filter(Number.isFinite);
+  const label = `${person.name}, latest remarks in each ${WINDOW}: ${latest.join(", ") || "none"}`;
+  const ahead = person.outlooks.length > 0 && forecast(person.outlooks, scale);
+  return framed(person.tint, scale, plot(label, bars(person.counts, scale), ahead));
+}
+
+/** What happened, over what was forecast a window before. @param {Person} person @param {Scale} scale */
+export function hindsightLane(person, scale) {
+  let [ranges, expected] = ["", ""];
+  for (let window = scale.from; window < scale.to; window++) {
+    const outlook = person.predicted[window];
+    if (!outlook || person.counts[window] === undefined) continue;
+    const [left, right] = [edge(window, scale), edge(window + 1, scale)];
+    const height = outlook.acts / scale.top;
+    ranges += box([left, outlook.low / scale.top], [right, outlook.high / scale.top]);
+    expected += straight([
+      [left, height],
+      [right, height],
+    ]);
+  }
+  const label = `${person.name}: remarks in each ${WINDOW}, against the forecast`;
+  const marks = [mark("range", ranges), ...bars(person.counts, scale, 0.3), mark("tick", expected)];
+  return framed(person.tint, scale, plot(label, marks));
+}
+
+/** Bars alone. @param {string} label @param {number[]} counts @param {Scale} scale */
+export function plainLane(label, counts, scale) {
+  return framed({}, scale, plot(label, bars(counts, scale)));
+}
+
+/** @param {Record<string, string>} tint @param {Scale} scale @param {SVGElement} chart */
+function framed(tint, scale, chart) {
+  return h("span.lane", { style: tint, "data-dense": scale.to - scale.from > DENSE_SLOTS }, chart);
+}
+
+/** The left edge of a window's slot. @param {number} window @param {Scale} scale */
+function edge(window, { from, to, now }) {
+  return (now * (window - from)) / (to - from);
+}
+
+/** @param {number[]} counts @param {Scale} scale @param {number} gap Each side's part of a slot. */
+function bars(counts, scale, gap = 0.2) {
+  let [spoken, silent] = ["", ""];
+  for (let window = Math.max(0, scale.from); window < scale.to; window++) {
+    const acts = counts[window];
+    if (acts === undefined) continue;
+    const bar = box(
+      [edge(window + gap, scale), 0],
+      [edge(window + 1 - gap, scale), acts / scale.top],
+    );
+    if (acts) spoken += bar;
+    else silent += bar;
+  }
+  return [mark("silent", silent), mark("bars", spoken)];
+}
+
+/** @param {Outlook[]} outlooks @param {Scale} scale */
+function forecast(outlooks, { now, top }) {
+  const points = (/** @type {"low" | "acts" | "high"} */ level) => {
+    const step = (1 - now) / outlooks.length;
+    /** @type {Point[]} */
+    const middles = outlooks.map((each) => [now + (each.lag - 0.5) * step, each[level] / top]);
+    return /** @type {Point[]} */ ([
+      [now, middles[0][1]],
+      ...middles,
+      [1, middles[middles.length - 1][1]],
+    ]);
+  };
+  return [
+    mark("range", band(points("high"), points("low"))),
+    mark("expected", eased(points("acts"))),
+  ];
+}

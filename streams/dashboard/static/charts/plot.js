@@ -1,0 +1,53 @@
+/** What the charts share: a canvas that stretches to its box, and paths to draw on it. */
+
+/** @import { Child } from "../lib/dom.js" */
+import { svg } from "../lib/dom.js";
+
+/** From the left and from the bottom, both 0 to 1. @typedef {[number, number]} Point */
+
+const SIZE = 1000;
+
+/**
+ * Strokes keep their width however it is stretched, so nothing is measured or redrawn on resize.
+ * @param {string} label What it shows, for a screen reader.
+ * @param {...(Child | Child[])} marks
+ */
+export function plot(label, ...marks) {
+  const box = { viewBox: `0 0 ${SIZE} ${SIZE}`, preserveAspectRatio: "none" };
+  return svg("svg.plot", { ...box, role: "img", "aria-label": label }, ...marks);
+}
+
+/** @param {Point} point */
+function at([x, y]) {
+  return `${(SIZE * x).toFixed(1)} ${(SIZE * (1 - y)).toFixed(1)}`;
+}
+
+/** @param {Point[]} points */
+export function straight(points) {
+  return `M${points.map(at).join("L")}`;
+}
+
+/** A curve through every point, level at each so that it never overshoots. @param {Point[]} points */
+export function eased(points) {
+  const curves = points.slice(1).map(([x, y], index) => {
+    const [lastX, lastY] = points[index];
+    const middle = (x + lastX) / 2;
+    return `C${at([middle, lastY])} ${at([middle, y])} ${at([x, y])}`;
+  });
+  return `M${at(points[0])}${curves.join("")}`;
+}
+
+/** The area between two curves. @param {Point[]} upper @param {Point[]} lower */
+export function band(upper, lower) {
+  return `${eased(upper)}L${eased(lower.toReversed()).slice(1)}Z`;
+}
+
+/** @param {Point} corner @param {Point} opposite */
+export function box([left, bottom], [right, top]) {
+  return `M${at([left, bottom])}L${at([left, top])}L${at([right, top])}L${at([right, bottom])}Z`;
+}
+
+/** @param {string} kind Its class. @param {string} outline */
+export function mark(kind, outline) {
+  return svg(`path.${kind}`, { d: outline });
+}

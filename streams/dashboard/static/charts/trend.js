@@ -1,0 +1,80 @@
+/** A quantity over the course of a meeting. */
+
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Meeting } from "../model/meeting.js" */
+/** @import { Point } from "./plot.js" */
+import { h } from "../lib/dom.js";
+import { clock } from "../lib/words.js";
+import { band, eased, mark, plot } from "./plot.js";
+
+const FLOW_POINTS = 80;
+const FLOW_SPAN = 10; // the fewest lines averaged
+
+/**
+ * @param {object} chart
+ * @param {string} chart.label
+ * @param {number[]} chart.values Two or more, evenly spaced.
+ * @param {[number, number]} chart.limits
+ * @param {[string, string]} chart.levels What the two limits are called.
+ * @param {string[]} chart.moments Labels, evenly spaced along the bottom.
+ * @param {Child} [overlay]
+ */
+export function trend({ label, values, limits: [low, high], levels, moments }, overlay) {
+  /** @type {Point[]} */
+  const points = values.map((value, i) => [i / (values.length - 1), (value - low) / (high - low)]);
+  /** @type {Point[]} */
+  const floor = [
+    [0, 0],
+    [1, 0],
+  ];
+  const chart = plot(label, mark("area", band(points, floor)), mark("line", eased(points)));
+  return h(
+    "div.trend",
+    {},
+    h("div.levels", {}, h("span", {}, levels[1]), h("span", {}, levels[0])),
+    h("div.canvas", {}, chart, overlay),
+    axis(moments),
+  );
+}
+
+/** @param {string[]} moments */
+export function axis(moments) {
+  return h(
+    "div.axis",
+    {},
+    moments.map((moment) => h("span", {}, moment)),
+  );
+}
+
+/**
+ * Forward flow, smoothed, for a meeting of two lines or more. The number of points is capped and
+ * each is a difference of running sums, so a long meeting costs no more to draw.
+ * @param {Meeting} meeting
+ * @param {Child} [overlay]
+ */
+export function flowTrend(meeting, overlay) {
+  const { length } = meeting.lines;
+  const count = Math.min(length, FLOW_POINTS);
+  const reach = Math.ceil(Math.max(FLOW_SPAN / 2, length / count));
+  const lineAt = (/** @type {number} */ part) => Math.round(part * (length - 1));
+  const values = Array.from({ length: count }, (_, index) => {
+    const line = lineAt(index / (count - 1));
+    return meeting.flow(Math.max(0, line - reach), Math.min(length, line + reach + 1));
+  });
+  const low = Math.min(0.5, Math.floor(10 * Math.min(...values)) / 10);
+  const high = Math.max(0.8, Math.ceil(10 * Math.max(...values)) / 10);
+  const moments = [0, 0.25, 0.5, 0.75, 1].map(lineAt).map((line) => {
+    const { time } = meeting.lines[line];
+    return time === null ? `Line ${line + 1}` : clock(time);
+  });
+  return trend(
+    {
+      label: `Forward flow over time, lately ${values[count - 1].toFixed(2)}`,
+      values,
+      limits: [low, high],
+      levels: [`${low.toFixed(1)} familiar`, `${high.toFixed(1)} new`],
+      moments,
+    },
+    overlay,
+  );
+}

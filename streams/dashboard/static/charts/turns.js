@@ -1,0 +1,118 @@
+/** The turn-taking graph: people on a ring, with an arrow from each to whoever spoke next. */
+
+/** @import { Round, Turn } from "../model/meeting.js" */
+/** @import { Person } from "../model/person.js" */
+import { svg } from "../lib/dom.js";
+import { counted, initials, shortened } from "../lib/words.js";
+
+/** @typedef {{ x: number, y: number, radius: number }} Seat */
+
+const [WIDTH, HEIGHT] = [360, 280];
+const MOST_ARROWS = 24;
+export const MOST_SEATS = 12;
+
+/**
+ * How often each person followed each other, most frequent first.
+ * @param {Round[]} windows
+ */
+export function tally(windows) {
+  /** @type {Map<string, Turn>} */
+  const pairs = new Map();
+  for (const { from, to, times } of windows.flatMap((window) => window.turns)) {
+    const key = `${from.number} ${to.number}`;
+    if (from !== to) pairs.set(key, { from, to, times: times + (pairs.get(key)?.times ?? 0) });
+  }
+  return [...pairs.values()].sort((a, b) => b.times - a.times);
+}
+
+/** @param {Turn} turn */
+export function sayTurn({ from, to, times }) {
+  return `${shortened(to.name)} followed ${shortened(from.name)} ${counted(times, "time")}`;
+}
+
+/**
+ * @param {Person[]} people Of a large group, those with the most acts are drawn.
+ * @param {(person: Person) => number} acts
+ * @param {Turn[]} turns From `tally`.
+ */
+export function turnGraph(people, acts, turns) {
+  const seats = seat(people, acts);
+  const arrows = turns.slice(0, MOST_ARROWS).flatMap((turn) => {
+    const [from, to] = [seats.get(turn.from), seats.get(turn.to)];
+    return from && to ? [arrow(turn, from, to, turn.times / Math.max(3, turns[0].times))] : [];
+  });
+  const label = turns.slice(0, 5).map(sayTurn).join(". ") || "Nobody has followed anyone yet";
+  return svg(
+    "svg.turn-graph",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
+    svg("g", {}, arrows.toReversed()),
+    [...seats].map(([person, place]) => node(person, place, acts(person), seats.size)),
+  );
+}
+
+/** @param {Person[]} people @param {(person: Person) => number} acts */
+function seat(people, acts) {
+  const busiest = people.toSorted((a, b) => acts(b) - acts(a)).slice(0, MOST_SEATS);
+  const most = Math.max(1, ...busiest.map(acts));
+  const growth = busiest.length > 8 ? 6 : 12;
+  const first = busiest.length === 2 ? Math.PI : -Math.PI / 2;
+  const ring = busiest.length > 1 ? 1 : 0;
+  /** @type {Map<Person, Seat>} */
+  const seats = new Map();
+  for (const [index, person] of busiest.toSorted((a, b) => a.number - b.number).entries()) {
+    const angle = first + (2 * Math.PI * index) / busiest.length;
+    seats.set(person, {
+      x: WIDTH / 2 + ring * 128 * Math.cos(angle),
+      y: HEIGHT / 2 + ring * 98 * Math.sin(angle),
+      radius: 12 + growth * Math.sqrt(acts(person) / most),
+    });
+  }
+  return seats;
+}
+
+/** @param {Person} person @param {Seat} seat @param {number} acts @param {number} seats */
+function node(person, { x, y, radius }, acts, seats) {
+  const nameY = y < HEIGHT / 2 - 1 ? y - radius - 6 : y + radius + 14;
+  return svg(
+    "g.node",
+    { style: person.tint, "data-key": person.number, "data-silent": !acts },
+    svg("title", {}, `${person.name}: ${counted(acts, "remark")}`),
+    svg("circle", { cx: x, cy: y, r: radius }),
+    svg("text.initials", { x, y: y + 4 }, initials(person.name)),
+    svg("text.caption", { x, y: nameY }, shortened(person.name, seats > 8 ? 10 : 14)),
+  );
+}
+
+/**
+ * Arrows bow to their own side, so that the two between a pair do not overlap.
+ * @param {Turn} turn
+ * @param {Seat} from
+ * @param {Seat} to
+ * @param {number} strength From 0 to 1.
+ */
+function arrow(turn, from, to, strength) {
+  const width = 1 + 4.5 * strength;
+  const head = 5 + 1.2 * width;
+  const bend = {
+    x: (from.x + to.x) / 2 + 0.14 * (to.y - from.y),
+    y: (from.y + to.y) / 2 - 0.14 * (to.x - from.x),
+  };
+  /** A point beyond a seat's rim, towards the bend and then `aside`. */
+  const near = (/** @type {Seat} */ end, /** @type {number} */ gap, aside = 0) => {
+    const length = Math.hypot(bend.x - end.x, bend.y - end.y);
+    const [dx, dy] = [(bend.x - end.x) / length, (bend.y - end.y) / length];
+    const reach = end.radius + gap;
+    return `${end.x + dx * reach - dy * aside} ${end.y + dy * reach + dx * aside}`;
+  };
+  const tip = `M${near(to, 4)}L${near(to, 4 + head, head / 2)}L${near(to, 4 + head, -head / 2)}Z`;
+  return svg(
+    "g.arrow",
+    { style: { ...turn.from.tint, opacity: 0.3 + 0.65 * strength } },
+    svg("title", {}, sayTurn(turn)),
+    svg("path.shaft", {
+      d: `M${near(from, 4)}Q${bend.x} ${bend.y} ${near(to, 3 + head)}`,
+      "stroke-width": width,
+    }),
+    svg("path.head", { d: tip }),
+  );
+}

@@ -1,0 +1,64 @@
+/** Numbers and names as a person would say them. */
+
+/** @import { Outlook } from "../model/events.js" */
+
+const lists = new Intl.ListFormat("en-GB");
+
+/** A moment or a length of time, as on a media player. @param {number} seconds */
+export function clock(seconds) {
+  const whole = Math.floor(seconds);
+  const two = (/** @type {number} */ part) => String(part).padStart(2, "0");
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
+}
+
+/** @param {number} number @param {string} one */
+export function counted(number, one, many = `${one}s`) {
+  return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+}
+
+/** @param {number} part @param {number} whole */
+export function percent(part, whole = 1) {
+  const share = whole ? (100 * part) / whole : 0;
+  return share > 0 && share < 1 ? "<1%" : `${Math.round(share)}%`;
+}
+
+/** "Ana, Bo and 3 others". @param {string[]} names */
+export function listed(names, most = 3) {
+  if (names.length <= most) return lists.format(names);
+  return lists.format([...names.slice(0, most - 1), `${names.length - most + 1} others`]);
+}
+
+/** @param {string} text */
+export function shortened(text, most = 24) {
+  const letters = [...text];
+  return letters.length > most
+    ? `${letters
+        .slice(0, most - 1)
+        .join("")
+        .trimEnd()}…`
+    : text;
+}
+
+/** "AL" for Ada Lovelace, "S12" for SPEAKER_12. @param {string} name */
+export function initials(name) {
+  const [first = "?", ...rest] = name.match(/\p{L}[\p{L}\p{M}]*|\p{N}+/gu) ?? [];
+  const last = rest.at(-1) ?? "";
+  const tail = /^\d+$/.test(last) ? String(Number(last.slice(-2))) : ([...last][0] ?? "");
+  return ([...first][0] + tail).toUpperCase();
+}
+
+/** @param {Outlook} outlook */
+export function about(outlook) {
+  return `about ${Math.round(outlook.acts)}`;
+}
+
+/** @param {Outlook} outlook */
+export function range(outlook) {
+  return outlook.low === outlook.high ? `${outlook.low}` : `${outlook.low} to ${outlook.high}`;
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
