@@ -135,3 +135,12 @@ EVENT_TYPES = frozenset(kind.__struct_config__.tag for kind in Event.__args__)
 _decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 encode_event = msgspec.json.Encoder().encode
 decode_event = _decoder.decode
+
+
+def type_of(encoded: bytes) -> str:
+    """An encoded event's type, without decoding it: the tag always comes first.
+
+    >>> type_of(encode_event(EndedEvent()))
+    'ended'
+    """
+    return encoded.split(b'"', 4)[3].decode()

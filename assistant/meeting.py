@@ -57,6 +57,7 @@ class Meeting:
     ) -> None:
         self.id = id
         self.seq = 0
+        self.utterances = 0
         self.ended = False
         self.roster = Roster()
         self.graphs = Graphs()
@@ -70,7 +71,6 @@ class Meeting:
         self._listeners: list[Listener] = [self.graphs, self._tracker, self._alerts]
         self._waiting: deque[Fragment] = deque()  # heard, but beyond the window that is due
         self._digests: dict[str, int] = {}  # of each message with an id, to recognise repeats
-        self._utterances = 0
         self._at: int | msgspec.UnsetType = msgspec.UNSET
 
     def handle(self, message: Message, vector: Vector | None = None) -> list[Event]:
@@ -97,7 +97,7 @@ class Meeting:
         self, message: Message, vector: Vector | None = None, at: int | None = None
     ) -> list[Event]:
         """The quick half of `handle`. Call `close_window` next for as long as `window_due`."""
-        if self._is_repeat(message):
+        if self.is_repeat(message):
             return []
         if self.ended:
             raise InputError("meeting_ended", f"meeting {self.id} has ended")
@@ -141,7 +141,8 @@ class Meeting:
             self._next_window()
         self.seq = seq + len(events)
 
-    def _is_repeat(self, message: Message) -> bool:
+    def is_repeat(self, message: Message) -> bool:
+        """Whether this very message was taken before. Its `id` on other content is an error."""
         if message.id is None or message.id not in self._digests:
             return False
         if self._digests[message.id] != _digest(message):
@@ -169,10 +170,10 @@ class Meeting:
         if speaker is not None:
             self.roster.admit(speaker)
             speaker = self.roster.name(speaker)
-        self._utterances += 1
+        self.utterances += 1
         flow, pairwise = self._flow.update(vector)
         said = UtteranceEvent(
-            id=utterance.id or utterance_id(self._utterances),
+            id=utterance.id or utterance_id(self.utterances),
             speaker=speaker,
             text=utterance.text,
             start=utterance.start,
@@ -194,8 +195,9 @@ class Meeting:
         merged = self.roster.rename(label, to)
         if old == to:
             return None
-        for part in (self._splitter, self._window, *self._listeners):
-            part.rename(old, to)
+        self._splitter.rename(old, to)
+        for listener in (self._window, *self._listeners):
+            listener.rename(old, to)
         return RenamedEvent(speaker=old, to=to, merged=merged)
 
     def _fill_window(self) -> None:

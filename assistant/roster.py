@@ -20,12 +20,17 @@ class Roster:
     def present(self) -> list[str]:
         return list(self._staying)
 
+    @property
+    def everyone(self) -> list[str]:
+        """All who have been here, those who left included."""
+        return list(dict.fromkeys(self._names.values()))
+
     def name(self, label: str) -> str:
         return self._names.get(label, label)
 
     def admit(self, label: str) -> bool:
         """Put someone on the roster. Returns whether that is news."""
-        if label not in self._names and len(set(self._names.values())) >= MAX_SPEAKERS:
+        if label not in self._names and len(self.everyone) >= MAX_SPEAKERS:
             raise InputError("too_many_speakers", f"a meeting holds {MAX_SPEAKERS} speakers")
         name = self._names.setdefault(label, label)
         was_here = self._staying.get(name, False)

@@ -1,0 +1,140 @@
+"""A connection to NATS that waits out elections and restarts."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import nats
+from nats.aio.client import Client
+from nats.js.errors import APIError, NotFoundError
+from nats.js.kv import KeyValue
+
+from assistant.errors import InputError
+from streams.journal.base import StorageError
+
+log = logging.getLogger(__name__)
+
+_T = TypeVar("_T")
+
+NAME = "meeting-assistant"  # begins every subject, stream and bucket
+REQUEST_SECONDS = 1.0
+_PATIENCE_SECONDS = 30
+_RETRY_SECONDS = 0.1
+
+# JetStream's error codes.
+WRONG_LAST_SEQUENCE = 10071
+_NOT_CLUSTERED = 10074
+_NO_PEERS_YET = 10005
+_NO_ROOM = 10002, 10023, 10077
+
+
+def subject_token(meeting: str) -> str:
+    """A meeting id as one token of a subject or key, where a dot would divide it."""
+    return meeting.replace(".", "=")
+
+
+class NatsLink:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.js = client.jetstream(timeout=REQUEST_SECONDS)
+        self._replicas = 3
+
+    @classmethod
+    async def connect(cls, urls: str) -> "NatsLink":
+        """Connect to any of some comma-separated servers."""
+        problems: list[Exception] = []
+
+        async def on_error(error: Exception) -> None:
+            problems[:] = [error]
+
+        async def on_disconnected() -> None:
+            if not client.is_closed:
+                log.warning("lost the connection to NATS; reconnecting")
+
+        client = Client()
+        connecting = client.connect(
+            [url.strip() for url in urls.split(",")],
+            name=NAME,
+            error_cb=on_error,
+            disconnected_cb=on_disconnected,
+            max_reconnect_attempts=-1,
+            reconnect_time_wait=1,
+            ping_interval=2,
+        )
+        try:
+            await asyncio.wait_for(connecting, 10)
+        except (nats.errors.Error, OSError, ValueError) as error:
+            cause = problems[0] if problems else error
+            raise InputError("nats_unreachable", f"cannot connect to NATS: {cause}") from None
+        return cls(client)
+
+    async def patiently(self, request: Callable[[], Awaitable[_T]]) -> _T:
+        """Repeat a request until JetStream answers it. It must be safe to carry out twice."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            try:
+                return await request()
+            except NotFoundError:
+                raise
+            except nats.errors.Error as error:
+                if isinstance(error, APIError) and error.err_code in _NO_ROOM:
+                    raise StorageError("storage_full", f"JetStream is full: {error}") from None
+                if not _is_passing(error):
+                    raise
+                if time.monotonic() > deadline:
+                    raise StorageError(
+                        "storage_unavailable", f"JetStream does not answer: {error}"
+                    ) from None
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def ensure_stream(self, name: str, **config: Any) -> None:
+        """Make the stream unless it exists, in which case its operator's settings stand."""
+        await self._ensure(
+            lambda: self.js.stream_info(name),
+            lambda: self.js.add_stream(name=name, num_replicas=self._replicas, **config),
+        )
+
+    async def bucket(self, purpose: str, ttl: float | None = None) -> KeyValue:
+        name = f"{NAME}-{purpose}"
+        return await self._ensure(
+            lambda: self.js.key_value(name),
+            lambda: self.js.create_key_value(bucket=name, ttl=ttl, replicas=self._replicas),
+        )
+
+    async def _ensure(
+        self, find: Callable[[], Awaitable[_T]], make: Callable[[], Awaitable[_T]]
+    ) -> _T:
+        async def find_or_make() -> _T:
+            try:
+                return await find()
+            except NotFoundError:
+                pass
+            try:
+                return await make()
+            except APIError as error:
+                if error.err_code != _NOT_CLUSTERED:
+                    raise
+            self._replicas = 1
+            return await make()
+
+        try:
+            return await self.patiently(find_or_make)
+        except (nats.errors.Error, StorageError) as error:
+            raise InputError(
+                "nats_unusable",
+                f"NATS needs JetStream turned on, on one node or on three or more ({error})",
+            ) from None
+
+
+def _is_passing(error: nats.errors.Error) -> bool:
+    if isinstance(error, APIError):
+        return error.code in (None, 503) or error.err_code == _NO_PEERS_YET
+    return isinstance(
+        error,
+        nats.errors.TimeoutError
+        | nats.js.errors.NoStreamResponseError
+        | nats.errors.OutboundBufferLimitError
+        | nats.errors.ConnectionReconnectingError,
+    )
