@@ -37,6 +37,16 @@ alerts_option = setting(
 )
 analysis_options = together(encoder_option, model_option, alerts_option)
 
+journal_options = together(
+    setting(
+        "--data",
+        type=click.Path(file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="The journal's folder.  [default: the user's data folder]",
+    ),
+    setting("--nats", metavar="URL", help="Keep the journal on NATS, shared with other servers."),
+)
+
 client_options = together(
     setting("--url", default="ws://127.0.0.1:8765", help="The server."),
     setting("--token", help="An access token, if the server asks for one."),

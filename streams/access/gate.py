@@ -1,0 +1,109 @@
+"""The checks that every request passes before it is routed."""
+
+import socket
+from collections.abc import Iterable
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from websockets.datastructures import Headers
+
+from assistant.errors import InputError
+from streams.access.tokens import Grant, Signer
+
+SUBPROTOCOL = "meeting-assistant"
+TOKEN_SUBPROTOCOL = "bearer."  # browsers cannot set headers on a WebSocket
+
+LOCAL_USER = Grant("admin")
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
+
+
+def is_loopback(host: str) -> bool:
+    return host == "localhost" or (_is_address(host) and ip_address(host).is_loopback)
+
+
+class Gate:
+    """Keeps other sites' pages out, and finds out who is asking."""
+
+    def __init__(
+        self,
+        signer: Signer,
+        bound_to: str,
+        *,
+        origins: Iterable[str] = (),
+        hosts: Iterable[str] = (),
+        require_tokens: bool = False,
+    ) -> None:
+        self._signer = signer
+        self._origins = {_origin(origin) for origin in origins}
+        self._hosts = {_hostname(host) for host in hosts}
+        self._exposed = not is_loopback(bound_to)
+        # A public name on loopback means a proxy, and so the outside world.
+        self.tokens_required = require_tokens or self._exposed or bool(self._hosts)
+        if self._exposed:
+            self._hosts |= {bound_to.lower(), socket.gethostname().lower()}
+
+    def check_site(self, headers: Headers) -> str | None:
+        """Refuse requests that another site makes. Returns an admitted foreign origin, if any."""
+        host = header(headers, "Host").lower()
+        name = _hostname(host)
+        # Rebinding a DNS name to this machine takes a name, so a bare address is safe.
+        known = is_loopback(name) or name in self._hosts or (self._exposed and _is_address(name))
+        if not name or not known:
+            raise InputError("foreign_host", "this host name is not allowed: see --allow-host")
+
+        origin = header(headers, "Origin").lower()
+        if origin in self._origins:
+            return origin
+        if "Origin" in headers:
+            foreign = origin not in (f"http://{host}", f"https://{host}")
+        else:  # images and scripts are fetched without one; following a link is harmless
+            foreign = header(headers, "Sec-Fetch-Site") in ("cross-site", "same-site")
+            foreign &= header(headers, "Sec-Fetch-Dest") != "document"
+        if foreign:
+            raise InputError("foreign_origin", "this origin is not allowed: see --allow-origin")
+        return None
+
+    def identify(self, headers: Headers) -> Grant:
+        """A token always counts, even where none is needed, so a private link stays private."""
+        if "Authorization" in headers:
+            scheme, _, token = header(headers, "Authorization").partition(" ")
+            return self._signer.verify(token.strip() if scheme.lower() == "bearer" else "")
+        for offer in map(str.strip, header(headers, "Sec-WebSocket-Protocol").split(",")):
+            if offer.startswith(TOKEN_SUBPROTOCOL):
+                return self._signer.verify(offer.removeprefix(TOKEN_SUBPROTOCOL))
+        if self.tokens_required or any(name in headers for name in _PROXY_HEADERS):
+            raise InputError("token_required", "a token is needed: see `meeting-assistant token`")
+        return LOCAL_USER
+
+
+def header(headers: Headers, name: str) -> str:
+    """A header's value, with repeats joined as HTTP prescribes."""
+    return ",".join(headers.get_all(name))
+
+
+def _is_address(host: str) -> bool:
+    try:
+        ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def _hostname(host: str) -> str:
+    try:
+        parts = urlsplit(host if "://" in host else f"//{host}")
+        _ = parts.port  # raises on anything but a port after the name
+    except ValueError:
+        return ""
+    return "" if parts.username is not None else parts.hostname or ""
+
+
+def _origin(address: str) -> str:
+    """An address as a browser would give it in the Origin header."""
+    if "://" not in address or not _hostname(address) or "*" in address:
+        raise InputError(
+            "invalid_setting", f"--allow-origin takes one like https://example.org, not {address}"
+        )
+    parts = urlsplit(address.lower())
+    default_port = {"http": ":80", "https": ":443"}.get(parts.scheme, "")
+    return f"{parts.scheme}://{parts.netloc.removesuffix(default_port)}"

@@ -1,0 +1,127 @@
+"""Sending messages so that each counts exactly once."""
+
+import asyncio
+import itertools
+import secrets
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import msgspec
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+
+from assistant.messages import Message
+from streams.client.link import ClientError, Link
+from streams.protocol import PASSING_ERRORS, STATE_HEADER, Error, Reply
+
+_IN_FLIGHT = 128
+_decode_reply: msgspec.json.Decoder[Reply] = msgspec.json.Decoder(Reply)
+
+
+class Publisher:
+    """Keeps each message until it is acknowledged, and sends it again after a reconnection.
+
+    `send` does not wait for the reply, so a refusal is raised by a later `send` or by `flush`.
+    It concerns that one message: catch it, and the publisher goes on.
+    """
+
+    def __init__(self, link: Link, path: str, connection: ClientConnection) -> None:
+        self.acknowledged = 0
+        # Repeats are acknowledged even after the end, so nothing else would tell.
+        reply = connection.response
+        self.already_ended = reply is not None and reply.headers.get(STATE_HEADER) == "ended"
+        self._link = link
+        self._path = path
+        prefix = secrets.token_hex(6)
+        self._ids = (f"{prefix}-{number}" for number in itertools.count(1))
+        self._unsent: deque[bytes] = deque()
+        self._unanswered: deque[bytes] = deque()
+        self._refusals: deque[ClientError] = deque()
+        self._more = asyncio.Event()
+        self._progress = asyncio.Event()
+        self._task = asyncio.create_task(self._run(connection))
+        self._task.add_done_callback(lambda _: self._progress.set())
+
+    @property
+    def failed(self) -> bool:
+        """Whether the server is lost for good, as opposed to having refused one message."""
+        return self._task.done()
+
+    async def send(self, message: Message) -> None:
+        """Queue a message, giving it an id if it has none. Waits while too many are unanswered."""
+        if message.id is None:
+            message = msgspec.structs.replace(message, id=next(self._ids))
+        self._unsent.append(msgspec.json.encode(message))
+        self._more.set()
+        await self._until_waiting(_IN_FLIGHT)
+
+    async def flush(self) -> None:
+        """Wait until everything sent is stored."""
+        await self._until_waiting(0)
+
+    async def close(self) -> None:
+        self._task.cancel()
+        await asyncio.gather(self._task, return_exceptions=True)
+
+    async def _until_waiting(self, most: int) -> None:
+        while True:
+            if self._refusals:
+                raise self._refusals.popleft()
+            if self._task.done():
+                self._task.result()
+            if len(self._unsent) + len(self._unanswered) <= most:
+                return
+            self._progress.clear()
+            await self._progress.wait()
+
+    async def _run(self, connection: ClientConnection) -> None:
+        while True:
+            writing = asyncio.create_task(self._write(connection))
+            try:
+                problem = await self._read(connection)
+            except ConnectionClosed as closed:
+                self._link.is_finished(closed)
+                problem = ClientError("unreachable", "the connection keeps being lost")
+                if not self._unanswered:
+                    self._link.reset()
+            finally:
+                writing.cancel()
+                await connection.close()
+            self._unsent.extendleft(reversed(self._unanswered))
+            self._unanswered.clear()
+            await self._link.wait_out(problem)
+            connection = await self._link.connect(self._path)
+
+    async def _write(self, connection: ClientConnection) -> None:
+        with suppress(ConnectionClosed):
+            while True:
+                while self._unsent:
+                    self._unanswered.append(self._unsent.popleft())
+                    await connection.send(self._unanswered[-1], text=True)
+                self._more.clear()
+                await self._more.wait()
+
+    async def _read(self, connection: ClientConnection) -> ClientError:
+        """Take replies until one says to try again later."""
+        while True:
+            reply = _decode_reply.decode(await connection.recv(decode=False))
+            if not isinstance(reply, Error):
+                self.acknowledged += 1
+            elif reply.code in PASSING_ERRORS:
+                return ClientError(reply.code, reply.message)
+            else:
+                self._refusals.append(ClientError(reply.code, f"{reply.message} (id {reply.id})"))
+            self._unanswered.popleft()
+            self._link.reset()
+            self._progress.set()
+
+
+@asynccontextmanager
+async def publishing(link: Link, path: str) -> AsyncIterator[Publisher]:
+    publisher = Publisher(link, path, await link.connect(path))
+    try:
+        yield publisher
+        await publisher.flush()
+    finally:
+        await publisher.close()

@@ -1,0 +1,144 @@
+"""The server, put together: starting, running and draining."""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+
+from websockets.asyncio.server import Server, serve
+
+from assistant.errors import InputError
+from streams.access.gate import Gate, is_loopback
+from streams.access.tokens import Signer
+from streams.hosting.abandoned import end_abandoned
+from streams.hosting.batch import Desk
+from streams.hosting.intake import Intake
+from streams.hosting.rooms import Rooms
+from streams.hosting.workshop import Workshop
+from streams.journal import open_journal
+from streams.protocol import MAX_FRAME_BYTES
+from streams.server.audience import Audience
+from streams.server.reception import Reception, add_reply_headers, select_subprotocol
+from streams.server.settings import Settings
+from streams.server.visit import Connection, Services
+from streams.tasks import Tasks
+
+log = logging.getLogger(__name__)
+
+_DRAIN_SECONDS = 15
+_GOODBYE_SECONDS = 2
+
+
+@asynccontextmanager
+async def running_server(
+    settings: Settings, workshop: Workshop | None = None
+) -> AsyncIterator[str]:
+    """Serve for the length of the block, which is given the server's http(s) address.
+
+    Leaving the block drains: every message that was taken is stored and answered first.
+    """
+    async with AsyncExitStack() as stack:
+        tls = _tls(settings)
+        journal = await stack.enter_async_context(
+            open_journal(settings.data, settings.nats, serving=True)
+        )
+        signer = Signer(journal)
+        await signer.refresh()
+        gate = Gate(
+            signer,
+            settings.host,
+            origins=settings.allow_origin,
+            hosts=settings.allow_host,
+            require_tokens=settings.require_tokens,
+        )
+        workshop = workshop or await asyncio.to_thread(
+            Workshop.load, settings.encoder, settings.model, settings.alerts
+        )
+        rooms = Rooms(journal, workshop, most=settings.max_meetings, idle=settings.idle_after)
+        desk: Desk = rooms
+        if settings.nats:
+            from streams.hosting.cluster import joined_cluster
+
+            desk = await stack.enter_async_context(joined_cluster(journal, rooms))
+        if settings.mqtt:
+            from streams.mqtt import Broker, MqttBridge
+
+            broker = Broker.parse(settings.mqtt, settings.mqtt_ca)
+            bridge = MqttBridge(broker, journal, settings.mqtt_prefix, text=settings.mqtt_text)
+            await stack.enter_async_context(bridge.running(rooms, desk))
+
+        intake = Intake(desk)
+        reception = Reception(Services(settings, journal, intake, Audience(journal), signer), gate)
+        server = await _listen(settings, reception, tls)
+        stack.push_async_callback(_drain, server, intake, reception)
+        chores = Tasks()
+        stack.push_async_callback(chores.finish)
+        chores.start(rooms.vacate_idle())
+        chores.start(reception.close_lapsed())
+        chores.start(end_abandoned(journal, desk, intake, settings.end_after))
+
+        if gate.tokens_required:
+            log.info("tokens are required: make one with `meeting-assistant token`")
+        if not tls and not is_loopback(settings.host):
+            log.warning("speech and tokens travel unencrypted: use --tls-cert, or a TLS proxy")
+        yield _address(server, settings, secure=tls is not None)
+
+
+async def _listen(settings: Settings, reception: Reception, tls: ssl.SSLContext | None) -> Server:
+    try:
+        return await serve(
+            reception.converse,
+            settings.host,
+            settings.port,
+            ssl=tls,
+            backlog=2048,
+            create_connection=Connection,
+            process_request=reception.answer,
+            process_response=add_reply_headers,
+            select_subprotocol=select_subprotocol,
+            server_header=None,
+            compression=None,  # or events could not be framed once for everyone
+            max_size=MAX_FRAME_BYTES,
+            open_timeout=60,  # it covers the whole of a plain request, such as a long report
+            close_timeout=settings.stall_after,
+            ping_timeout=None,  # a slowed publisher's pongs wait behind its messages
+        )
+    except OSError as error:
+        raise InputError(
+            "cannot_listen",
+            f"cannot listen on {settings.host} port {settings.port}: {error.strerror}",
+        ) from None
+
+
+async def _drain(server: Server, intake: Intake, reception: Reception) -> None:
+    server.server.close()
+    await intake.drain(_DRAIN_SECONDS)
+    await asyncio.sleep(0.05)  # for the last replies and events to be written
+    server.close()
+    with suppress(TimeoutError):
+        await asyncio.wait_for(server.wait_closed(), _GOODBYE_SECONDS)
+    for connection in reception.open:
+        connection.transport.abort()
+
+
+def _tls(settings: Settings) -> ssl.SSLContext | None:
+    if settings.tls_cert is None:
+        if settings.tls_key:
+            raise InputError("invalid_setting", "--tls-key needs --tls-cert")
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(settings.tls_cert, settings.tls_key)
+    except ssl.SSLError as error:
+        raise InputError(
+            "invalid_setting",
+            f"--tls-cert and --tls-key are not a PEM certificate and its key: {error}",
+        ) from None
+    return context
+
+
+def _address(server: Server, settings: Settings, *, secure: bool) -> str:
+    host = {"": "localhost", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    host = f"[{host}]" if ":" in host else host
+    return f"{'https' if secure else 'http'}://{host}:{server.sockets[0].getsockname()[1]}"

@@ -1,0 +1,47 @@
+"""Setting a process up to be a server."""
+
+import asyncio
+import gc
+import signal
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from streams.server.app import running_server
+from streams.server.logs import configure_logging
+from streams.server.settings import Settings
+
+
+def serve_until_stopped(settings: Settings, when_ready: Callable[[str], Awaitable[None]]) -> None:
+    """Serve until SIGTERM or Ctrl-C, then drain. `when_ready` is given the server's address."""
+    configure_logging()
+    _allow_many_sockets()
+    sys.setswitchinterval(0.001)  # how long a worker thread can keep the event loop waiting
+
+    async def main() -> None:
+        async with running_server(settings) as address:
+            gc.freeze()  # the models never become garbage, so collections need not visit them
+            await when_ready(address)
+            await asyncio.Future()
+
+    def stop(*_: object) -> None:
+        if not task.cancelling():
+            loop.call_soon_threadsafe(task.cancel)
+
+    # aiomqtt needs a selector loop, which is not the default on Windows.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        loop = runner.get_loop()
+        task = loop.create_task(main())
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, stop)
+        with suppress(asyncio.CancelledError):
+            loop.run_until_complete(task)
+
+
+def _allow_many_sockets() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

@@ -1,0 +1,33 @@
+"""Everything that an operator can set. `serve --help` says what each setting means."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    host: str = "127.0.0.1"
+    port: int = 8765
+    data: Path | None = None
+    nats: str | None = field(default=None, repr=False)
+
+    encoder: str | None = None
+    model: str | None = None
+    alerts: Path | None = None
+
+    allow_origin: tuple[str, ...] = ()
+    allow_host: tuple[str, ...] = ()
+    require_tokens: bool = False
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+
+    mqtt: str | None = field(default=None, repr=False)
+    mqtt_prefix: str = "meeting-assistant"
+    mqtt_ca: Path | None = None
+    mqtt_text: bool = False
+
+    max_meetings: int = 5_000
+    max_connections: int = 20_000
+    idle_after: float = 600
+    end_after: float = 7200
+    stall_after: float = 20
