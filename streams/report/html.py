@@ -52,7 +52,13 @@ def _totals(digest: Digest) -> dict[str, object]:
             for p in digest.people.values()
         ],
         "turns": [
-            {**vars(turn), "start": digest.since_start(turn.start), "seconds": turn.seconds}
+            {
+                "speaker": turn.speaker,
+                "start": digest.since_start(turn.start),
+                "seconds": turn.seconds,
+                "words": turn.words,
+                "opening": turn.opening,
+            }
             for turn in digest.turns.longest
         ],
         "themes": [

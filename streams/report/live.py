@@ -110,7 +110,7 @@ class LiveView:
 
 
 def _expected(outlook: Outlook) -> Text:
-    about = f"about {int(outlook.acts + 0.5)}"
+    about = "under 1" if outlook.acts < 0.5 else f"about {int(outlook.acts + 0.5)}"
     return Text.assemble(about, (f" ({outlook.low} to {outlook.high})", "dim"))
 
 

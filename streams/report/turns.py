@@ -1,5 +1,6 @@
 """The longest stretches for which one person held the floor."""
 
+import re
 from dataclasses import dataclass
 from heapq import nlargest
 
@@ -16,7 +17,13 @@ class Turn:
     start: float | None
     end: float | None = None
     words: int = 0
-    opening: str = ""
+    text: str = ""  # only as much as `opening` needs
+
+    @property
+    def opening(self) -> str:
+        if len(self.text) <= _OPENING_CHARS:
+            return self.text
+        return re.sub(r"[ ,.]+\S{0,20}$", "", self.text) + "…"
 
     @property
     def seconds(self) -> float | None:
@@ -46,8 +53,7 @@ class Turns:
             turn = self._current = Turn(said.speaker, said.start)
         turn.end = said.end
         turn.words += said.words
-        opening = f"{turn.opening} {said.text}".strip()
-        turn.opening = opening if len(opening) <= _OPENING_CHARS else opening[:_OPENING_CHARS] + "…"
+        turn.text = f"{turn.text} {said.text}".lstrip()[: _OPENING_CHARS + 1]
 
     def rename(self, old: str, to: str) -> None:
         for turn in (*self._finished, self._current):

@@ -3,7 +3,7 @@
 /** @import { Listing } from "./lib/server.js" */
 import { byId, h, morph, onAction } from "./lib/dom.js";
 import { hostToken, Refusal, Server } from "./lib/server.js";
-import { capitalised, counted, listed, shortened } from "./lib/words.js";
+import { capitalised, counted, listed, mention } from "./lib/words.js";
 import { guide } from "./panels/guide.js";
 import { acceptFiles } from "./panels/importer.js";
 import { downloadReports, reportLink } from "./panels/report.js";
@@ -59,10 +59,7 @@ function section(title, listings) {
 
 /** @param {Listing} listing */
 function row({ id, ended, started_at, utterances, speakers }) {
-  const names = listed(
-    speakers.map((name) => shortened(name)),
-    5,
-  );
+  const names = listed(speakers.map(mention), 5);
   const page = `/meetings/${id}`;
   return h(
     "li",

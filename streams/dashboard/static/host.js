@@ -8,9 +8,10 @@ import { Player } from "./model/player.js";
 import { alerts } from "./panels/alerts.js";
 import { Conversation } from "./panels/conversation.js";
 import { privateLink, rename } from "./panels/dialogs.js";
-import { floor } from "./panels/floor.js";
+import { floor, readLane } from "./panels/floor.js";
 import { glance } from "./panels/glance.js";
 import { guide } from "./panels/guide.js";
+import { showReadouts } from "./panels/readout.js";
 import { downloadReports, reportLink } from "./panels/report.js";
 import {
   announce,
@@ -74,9 +75,13 @@ function draw() {
   }
 }
 
+function isWhole() {
+  return view.whole ?? player.meeting.ended;
+}
+
 function drawMeeting() {
   const { meeting } = player;
-  const whole = view.whole ?? meeting.ended;
+  const whole = isWhole();
   for (const button of byId("scope").children) {
     button.ariaPressed = String(button.getAttribute("data-value") === (whole ? "whole" : "recent"));
   }
@@ -118,6 +123,9 @@ onAction(byId("content"), {
   rename: (number) => rename(server, id, personAt(number), player.meeting.people),
   link: (number) => privateLink(server, id, personAt(number)),
 });
+showReadouts(byId("floor"), (number, x) =>
+  readLane(player.meeting, isWhole(), personAt(number), x),
+);
 
 document.title = `${id} · Meeting Assistant`;
 morph(byId("title"), id);

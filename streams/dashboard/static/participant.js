@@ -6,7 +6,7 @@ import { lane, liveScale } from "./charts/lane.js";
 import { byId, h, morph, perFrame } from "./lib/dom.js";
 import { meetingOfPage, roleOf, Server, tokenIn } from "./lib/server.js";
 import { Subscription } from "./lib/subscription.js";
-import { about, capitalised, percent, range } from "./lib/words.js";
+import { about, capitalised, counted, percent, range } from "./lib/words.js";
 import { WINDOW } from "./model/events.js";
 import { Meeting } from "./model/meeting.js";
 import { alertList, calm } from "./panels/alerts.js";
@@ -81,7 +81,7 @@ function share(me) {
     "div.gauge",
     { style: { "--part": mine / (all || 1), "--even": even / (all || 1) }, "data-blank": !all },
     h("b", {}, all ? percent(mine, all) : "–"),
-    h("span", {}, "of the remarks"),
+    h("span", {}, all ? `of ${counted(all, "remark")}` : "of the remarks"),
   );
   return h(
     "section.card.mine",

@@ -16,7 +16,7 @@ import { band, box, eased, mark, plot, straight } from "./plot.js";
  * @property {number} now Where the past ends, from 0 to 1.
  */
 
-const FEWEST_SLOTS = 12;
+const FEWEST_SLOTS = 8;
 const DENSE_SLOTS = 32;
 const NOW = 0.76;
 

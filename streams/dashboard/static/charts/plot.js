@@ -27,12 +27,19 @@ export function straight(points) {
   return `M${points.map(at).join("L")}`;
 }
 
-/** A curve through every point, level at each so that it never overshoots. @param {Point[]} points */
+/** A smooth curve through every point, which never overshoots one. @param {Point[]} points */
 export function eased(points) {
-  const curves = points.slice(1).map(([x, y], index) => {
-    const [lastX, lastY] = points[index];
-    const middle = (x + lastX) / 2;
-    return `C${at([middle, lastY])} ${at([middle, y])} ${at([x, y])}`;
+  const slopes = points.slice(1).map(([x, y], i) => (y - points[i][1]) / (x - points[i][0]));
+  // Level at a peak or a dip, and elsewhere the harmonic mean of the slopes on either side.
+  const tangents = points.map((_, i) => {
+    const [before = 0, after = 0] = [slopes[i - 1], slopes[i]];
+    return before * after > 0 ? (2 * before * after) / (before + after) : 0;
+  });
+  const curves = points.slice(1).map(([x, y], i) => {
+    const [lastX, lastY] = points[i];
+    const step = (x - lastX) / 3;
+    const leaving = at([lastX + step, lastY + step * tangents[i]]);
+    return `C${leaving} ${at([x - step, y - step * tangents[i + 1]])} ${at([x, y])}`;
   });
   return `M${at(points[0])}${curves.join("")}`;
 }

@@ -8,7 +8,7 @@ import { clock } from "../lib/words.js";
 import { band, eased, mark, plot } from "./plot.js";
 
 const FLOW_POINTS = 80;
-const FLOW_SPAN = 10; // the fewest lines averaged
+const FLOW_REACH = 3; // the fewest lines on either side that a point averages
 
 /**
  * @param {object} chart
@@ -55,11 +55,13 @@ export function axis(moments) {
 export function flowTrend(meeting, overlay) {
   const { length } = meeting.lines;
   const count = Math.min(length, FLOW_POINTS);
-  const reach = Math.ceil(Math.max(FLOW_SPAN / 2, length / count));
+  const reach = Math.ceil(Math.max(FLOW_REACH, length / count / 2));
   const lineAt = (/** @type {number} */ part) => Math.round(part * (length - 1));
   const values = Array.from({ length: count }, (_, index) => {
     const line = lineAt(index / (count - 1));
-    return meeting.flow(Math.max(0, line - reach), Math.min(length, line + reach + 1));
+    const around = (/** @type {number} */ lines) =>
+      meeting.flow(Math.max(0, line - lines), Math.min(length, line + lines + 1));
+    return (around(reach) + around(2 * reach) + around(3 * reach)) / 3; // nearer lines count more
   });
   const low = Math.min(0.5, Math.floor(10 * Math.min(...values)) / 10);
   const high = Math.max(0.8, Math.ceil(10 * Math.max(...values)) / 10);

@@ -3,7 +3,7 @@
 /** @import { Round, Turn } from "../model/meeting.js" */
 /** @import { Person } from "../model/person.js" */
 import { svg } from "../lib/dom.js";
-import { counted, initials, shortened } from "../lib/words.js";
+import { counted, initials, mention, shortened } from "../lib/words.js";
 
 /** @typedef {{ x: number, y: number, radius: number }} Seat */
 
@@ -27,7 +27,7 @@ export function tally(windows) {
 
 /** @param {Turn} turn */
 export function sayTurn({ from, to, times }) {
-  return `${shortened(to.name)} followed ${shortened(from.name)} ${counted(times, "time")}`;
+  return `${mention(to.name)} followed ${mention(from.name)} ${counted(times, "time")}`;
 }
 
 /**
@@ -91,8 +91,8 @@ function node(person, { x, y, radius }, acts, seats) {
  * @param {number} strength From 0 to 1.
  */
 function arrow(turn, from, to, strength) {
-  const width = 1 + 4.5 * strength;
-  const head = 5 + 1.2 * width;
+  const width = 1 + 3 * strength;
+  const head = 4.5 + 1.4 * width;
   const bend = {
     x: (from.x + to.x) / 2 + 0.14 * (to.y - from.y),
     y: (from.y + to.y) / 2 - 0.14 * (to.x - from.x),
@@ -107,7 +107,7 @@ function arrow(turn, from, to, strength) {
   const tip = `M${near(to, 4)}L${near(to, 4 + head, head / 2)}L${near(to, 4 + head, -head / 2)}Z`;
   return svg(
     "g.arrow",
-    { style: { ...turn.from.tint, opacity: 0.3 + 0.65 * strength } },
+    { style: { ...turn.from.tint, opacity: 0.2 + 0.75 * strength } },
     svg("title", {}, sayTurn(turn)),
     svg("path.shaft", {
       d: `M${near(from, 4)}Q${bend.x} ${bend.y} ${near(to, 3 + head)}`,

@@ -9,14 +9,15 @@ import { Refusal } from "./server.js";
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 const CHECK_MS = 15_000;
+const SILENCE_MS = 400; // a meeting that has begun sends its first event sooner
 const DELETED = 4404;
 
 export class Subscription {
   /** @type {State} */
   state = "connecting";
   seq = 0;
-  /** The meeting's last event before this page first connected. */
-  backlog = 0;
+  /** The meeting's last event when this page first heard of it: up to there, none is news. */
+  backlog = Infinity;
   /** @type {number | undefined} */
   #startedAt;
   #retry = FIRST_RETRY_MS;
@@ -40,17 +41,43 @@ export class Subscription {
    */
   async run() {
     while (!this.#isOver()) {
-      try {
-        // A browser hides why a handshake failed, so a plain request goes first.
-        await this.#look();
-        if (!this.#isOver()) await this.#listen();
-      } catch (error) {
-        if (error instanceof Refusal && error.wantsToken) throw error;
-      }
+      await this.#listen();
       if (this.#isOver()) return;
-      this.#become("reconnecting");
-      await new Promise((wake) => setTimeout(wake, this.#retry * (0.5 + Math.random())));
-      this.#retry = Math.min(2 * this.#retry, LAST_RETRY_MS);
+      // A browser hides why a handshake failed, so a plain request asks.
+      do await this.#pause();
+      while (!(await this.#isReachable()));
+    }
+  }
+
+  async #pause() {
+    const wait = this.#retry * (0.5 + Math.random());
+    this.#retry = Math.min(2 * this.#retry, LAST_RETRY_MS);
+    this.#become("reconnecting");
+    await new Promise((wake) => setTimeout(wake, wait));
+  }
+
+  /** @throws {Refusal} */
+  async #isReachable() {
+    try {
+      this.#compare(await this.server.json(this.path));
+      return true;
+    } catch (error) {
+      if (!(error instanceof Refusal)) return false;
+      if (error.wantsToken) throw error;
+      if (error.status === 404 && this.seq) this.#become("deleted");
+      return error.status === 404;
+    }
+  }
+
+  /** @param {Listing} listing */
+  #compare(listing) {
+    if (this.#startedAt === undefined) {
+      [this.#startedAt, this.backlog] = [listing.started_at, listing.seq];
+      this.onState();
+    } else if (listing.started_at !== this.#startedAt) {
+      // Another meeting has taken the id, and its events must not be added to this one's.
+      this.#become("deleted");
+      location.reload();
     }
   }
 
@@ -65,38 +92,27 @@ export class Subscription {
     this.onState();
   }
 
-  async #look() {
-    /** @type {Listing | null} */
-    const listing = await this.server.json(this.path).catch((error) => {
-      if (error instanceof Refusal && error.status === 404) return null;
-      throw error;
-    });
-    if (!listing) {
-      if (this.seq) this.#become("deleted");
-      return;
-    }
-    this.#startedAt ??= listing.started_at;
-    if (!this.seq) this.backlog = listing.seq;
-    // Another meeting has taken the id, and its events must not be added to this one's.
-    if (this.seq && (listing.started_at !== this.#startedAt || listing.seq < this.seq)) {
-      this.#become("deleted");
-      location.reload();
-    }
-  }
-
   /** Resolves when the connection is lost. */
   #listen() {
     const socket = this.server.socket(`${this.path}/events?after=${this.seq}`);
-    let check = 0;
+    let [checks, silence] = [0, 0];
     return new Promise((lost) => {
+      const check = () => this.#isReachable().then((reachable) => reachable || lost(null), lost);
       // A link that dies silently, as on a phone that slept, fires no event for minutes.
-      check = setInterval(() => this.seq && this.#look().catch(lost), CHECK_MS);
-      socket.onopen = () => this.#become(this.seq || this.backlog ? "live" : "waiting");
-      socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+      checks = setInterval(() => this.seq && check(), CHECK_MS);
+      socket.onopen = () => {
+        if (this.seq) this.#become("live");
+        else silence = setTimeout(() => this.seq || this.#become("waiting"), SILENCE_MS);
+      };
+      socket.onmessage = ({ data }) => {
+        if (!this.seq) check();
+        this.#receive(JSON.parse(data));
+      };
       socket.onclose = ({ code }) => lost(code === DELETED && this.#become("deleted"));
     }).finally(() => {
-      clearInterval(check);
-      socket.onmessage = socket.onclose = null;
+      clearInterval(checks);
+      clearTimeout(silence);
+      socket.onopen = socket.onmessage = socket.onclose = null;
       socket.close();
     });
   }

@@ -40,17 +40,26 @@ export function shortened(text, most = 24) {
     : text;
 }
 
+/** A name inside a sentence: short, and isolated so that its direction cannot reorder the rest.
+ * @param {string} name
+ */
+export function mention(name) {
+  return `\u2068${shortened(name)}\u2069`;
+}
+
 /** "AL" for Ada Lovelace, "S12" for SPEAKER_12. @param {string} name */
 export function initials(name) {
   const [first = "?", ...rest] = name.match(/\p{L}[\p{L}\p{M}]*|\p{N}+/gu) ?? [];
   const last = rest.at(-1) ?? "";
-  const tail = /^\d+$/.test(last) ? String(Number(last.slice(-2))) : ([...last][0] ?? "");
+  const tail = /^\d+$/.test(last)
+    ? String(Number(last.slice(-2)))
+    : ([...(rest[0] ?? "")][0] ?? "");
   return ([...first][0] + tail).toUpperCase();
 }
 
 /** @param {Outlook} outlook */
 export function about(outlook) {
-  return `about ${Math.round(outlook.acts)}`;
+  return outlook.acts < 0.5 ? "under 1" : `about ${Math.round(outlook.acts)}`;
 }
 
 /** @param {Outlook} outlook */

@@ -22,9 +22,9 @@ const ROOMY_GROUP = 8;
  * @param {boolean} view.current Names are as the server has them now, so they can be acted on.
  */
 export function floor(meeting, { whole, open, current }) {
-  const { people, windows } = meeting;
+  const { people } = meeting;
   if (!people.length) return h("p.empty", {}, "People appear here as they join or speak.");
-  const scale = liveScale(people, windows.length, whole ? Infinity : RECENT_WINDOWS);
+  const scale = scaleOf(meeting, whole);
   const rows = people.map((person) => {
     const isOpen = person.number === open;
     return h(
@@ -36,17 +36,46 @@ export function floor(meeting, { whole, open, current }) {
   });
   return h(
     "div.floor",
-    { style: { "--now": scale.now }, "data-compact": people.length > ROOMY_GROUP },
+    {
+      style: { "--now": scale.now, "--people": people.length },
+      "data-compact": people.length > ROOMY_GROUP,
+    },
     h(
       "div.floor-head",
       { "aria-hidden": "true" },
       h("span.who", {}),
       h("span.so-far", {}, meeting.ended ? "Share" : "So far"),
-      laneAxis(meeting, scale),
-      h("span.next", {}, `Next ${WINDOW}`),
+      meeting.windows.length > 0 && laneAxis(meeting, scale),
+      meeting.windows.length > 0 && h("span.next", {}, `Next ${WINDOW}`),
     ),
     h("ul", {}, rows),
   );
+}
+
+/** @param {Meeting} meeting @param {boolean} whole */
+function scaleOf({ people, windows }, whole) {
+  return liveScale(people, windows.length, whole ? Infinity : RECENT_WINDOWS);
+}
+
+/**
+ * What a person's lane shows at one place.
+ * @param {Meeting} meeting
+ * @param {boolean} whole
+ * @param {Person} person
+ * @param {number} x From 0 to 1.
+ */
+export function readLane(meeting, whole, { counts, outlooks }, x) {
+  const { from, to, now } = scaleOf(meeting, whole);
+  if (x >= now) {
+    const outlook = outlooks[Math.floor(((x - now) / (1 - now)) * outlooks.length)];
+    if (!outlook) return "";
+    const later = (outlook.lag - 1) * WINDOW;
+    const when = later ? `${later} remarks from now` : "Next";
+    return `${when}: ${about(outlook)} of ${WINDOW} (${range(outlook)})`;
+  }
+  const window = from + Math.floor((x / now) * (to - from));
+  if (counts[window] === undefined) return "";
+  return `From ${meeting.startOf(window).toLowerCase()}: ${counts[window]} of ${WINDOW} remarks`;
 }
 
 /** @param {Meeting} meeting @param {Scale} scale */
@@ -60,9 +89,9 @@ export function laneAxis(meeting, scale) {
       "span.past",
       { style: { "--indent": indent } },
       h("span", {}, indent < 0.7 && meeting.startOf(first)),
-      h("span", {}, scale.to > 0 && meeting.endOf(scale.to - 1)),
+      h("span", {}, meeting.endOf(scale.to - 1)),
     ),
-    h("span.future", {}, "Forecast"),
+    h("span.future", {}, meeting.ended ? "Last forecast" : "Forecast"),
   );
 }
 
@@ -79,7 +108,9 @@ function row(person, meeting, scale, isOpen) {
       h("span.lines", {}, nameOf(person), h("small", {}, note(person, meeting))),
     ),
     h("span.so-far", {}, percent(person.acts, meeting.acts), unseen(" of all remarks.")),
-    lane(person, scale),
+    meeting.windows.length
+      ? lane(person, scale)
+      : h("span.tally", { style: { ...person.tint, "--part": person.acts / WINDOW } }),
     h(
       "span.next",
       {},

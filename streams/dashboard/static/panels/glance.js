@@ -5,14 +5,14 @@
 import { shareBar } from "../charts/people.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { counted, listed, percent, shortened } from "../lib/words.js";
+import { counted, listed, mention, percent } from "../lib/words.js";
 import { WINDOW } from "../model/events.js";
 
 /** @param {Meeting} meeting */
 export function glance(meeting) {
   const { people, windows, acts, ended } = meeting;
   const latest = (/** @type {Person} */ person) => person.counts[windows.length - 1] ?? 0;
-  const next = (/** @type {Person} */ person) => Math.round(person.outlooks[0]?.acts ?? 0);
+  const next = (/** @type {Person} */ person) => person.outlooks[0]?.acts ?? 0;
   const row = (/** @type {string} */ label, /** @type {HTMLElement} */ bar) =>
     h("div.share-row", { "data-key": label }, h("span", {}, label), bar);
   const soFar = shareBar(people, total, (amount) => percent(amount, acts));
@@ -32,13 +32,14 @@ export function glance(meeting) {
         {},
         row(ended ? "Remarks" : "So far", soFar),
         isRunning && row(`Last ${WINDOW} remarks`, shareBar(people, latest, String)),
-        isRunning &&
-          row(
-            `Next ${WINDOW}, forecast`,
-            shareBar(people, next, (n) => `~${n}`),
-          ),
+        isRunning && row(`Next ${WINDOW}, forecast`, shareBar(people, next, roughly)),
       ),
   ];
+}
+
+/** @param {number} acts */
+function roughly(acts) {
+  return acts < 0.5 ? "<1" : `~${Math.round(acts)}`;
 }
 
 /** @param {Person} person */
@@ -66,19 +67,19 @@ function verdict(group, acts, [has, is]) {
   const heard = group.filter(acts).sort((a, b) => acts(b) - acts(a));
   const all = heard.reduce((sum, person) => sum + acts(person), 0);
   const [first, second] = heard.map((person) => acts(person) / all);
-  const [one, other] = heard.map((person) => `\u2068${shortened(person.name)}\u2069`);
+  const [one, other] = heard.map((person) => mention(person.name));
   if (heard.length === 1) return `${one} ${has} the floor alone`;
-  if (first >= Math.max(0.55, 1.4 / group.length)) return `${one} ${has} most of the floor`;
-  if (group.length > 3 && first + second >= 0.75) {
+  if (second >= 0.25 && first + second >= 0.52 + 1.2 / group.length) {
     return `The floor ${is} mostly with ${one} and ${other}`;
   }
+  if (first >= Math.max(0.55, 1.4 / group.length)) return `${one} ${has} most of the floor`;
   if (first >= Math.max(0.3, 1.75 / group.length) && first >= 1.5 * second) {
     return `${one} ${has} the largest share of the floor`;
   }
   if (heard.length < group.length) {
     return `The floor ${is} shared among ${heard.length} of ${group.length} people`;
   }
-  return `The floor ${is} shared by ${group.length === 2 ? "both" : `all ${group.length}`}`;
+  return `The floor ${is} shared ${group.length === 2 ? "by both" : `among all ${group.length}`} people`;
 }
 
 /** @param {Meeting} meeting */
@@ -111,7 +112,7 @@ function absences(meeting) {
   const unheard = people.filter((person) => (ended || person.present) && !person.heardAt);
   const quiet = people.filter((person) => isQuiet(person, meeting));
   const note = (/** @type {string} */ label, /** @type {Person[]} */ whom) => {
-    const names = whom.map((person) => `\u2068${shortened(person.name)}\u2069`);
+    const names = whom.map((person) => mention(person.name));
     const words = h("span", {}, `${label}: `, h("b", {}, listed(names, 4)));
     return whom.length > 0 && h("span.absence", {}, icon("muted"), words);
   };

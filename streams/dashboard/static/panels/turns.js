@@ -17,8 +17,9 @@ export function turns(meeting, whole) {
   );
   const acts = (/** @type {Person} */ person) => totals.get(person) ?? 0;
   const people = meeting.people.filter((person) => person.present || acts(person));
+  const since = from ? ` since ${meeting.startOf(from).toLowerCase()}` : "";
   const notes = [
-    counted.length > 0 && `${sayTurn(counted[0])} since ${meeting.startOf(from).toLowerCase()}.`,
+    counted.length > 0 && `${sayTurn(counted[0])}${since}.`,
     people.length > MOST_SEATS && ` The ${MOST_SEATS} most active of ${people.length} are shown.`,
   ];
   return [turnGraph(people, acts, counted), h("p.caption", {}, notes)];
