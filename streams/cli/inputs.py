@@ -22,7 +22,7 @@ from streams.transcripts.files import UniqueIds
 from streams.transcripts.options import FORMATS
 
 # What a folder is searched for. A file that is named outright may end in anything.
-_SUFFIXES = {f".{name}" for name in (*FORMATS, "ndjson", "txt", "md", "xlsm", "xls", "ods")}
+_SUFFIXES = {f".{name}" for name in (*FORMATS, "ndjson", "txt", "md", "xlsm")}
 
 
 def _column(role: str, holds: str) -> Callable[[Any], Any]:

@@ -17,19 +17,30 @@ from streams.transcripts.transcript import Transcript, at, unreadable
 
 
 def read_jsonl(text: str) -> list[Transcript]:
+    def decoded() -> Iterator[tuple[int, Any]]:
+        for number, line in enumerate(text.split("\n"), 1):
+            if line and not line.isspace():
+                try:
+                    yield number, parse_json(line)
+                except InputError as error:
+                    raise at(number, error) from None
+
+    return read_messages(decoded(), "line")
+
+
+def read_messages(items: Iterable[tuple[int, Any]], unit: str) -> list[Transcript]:
+    """Transcripts from decoded messages, each with its place in the file."""
     transcripts: dict[str | None, Transcript] = {}
     ranks: dict[str | None, list[Any]] = {}
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line or line.isspace():
-            continue
+    for number, fields in items:
         try:
-            fields = parse_json(line)
             message = to_message(fields)
         except InputError as error:
-            raise at(number, error) from None
+            raise at(number, error, unit) from None
         name = _conversation(fields)
         if name not in transcripts:
-            transcripts[name], ranks[name] = Transcript(conversation=name, order=None), []
+            transcripts[name] = Transcript(unit=unit, conversation=name, order=None)
+            ranks[name] = []
         transcripts[name].messages.append(message)
         transcripts[name].places.append(number)
         ranks[name].append(fields.get("order"))
@@ -85,15 +96,13 @@ def bounded_lines(stream: IO[bytes]) -> Iterator[bytes]:
             line = read()
 
 
-def is_message(line: str | bytes) -> bool:
-    """Whether a first line begins JSONL, and is not some other JSON written on one line."""
-    try:
-        fields = parse_json(line)
-    except InputError:
-        return False
+def is_message(fields: object, *, typed: bool = False) -> bool:
+    """Whether decoded JSON is meant as a message. `typed` asks for more than any segment has."""
     if not isinstance(fields, dict):
         return False
-    return bool(fields.keys() & {"type", "speaker"}) and "segments" not in fields
+    if fields.get("type") in ("utterance", "join", "leave", "rename", "end") or "split" in fields:
+        return True
+    return not typed and {"speaker", "text"} <= fields.keys()
 
 
 def to_line(message: Message, **extra: object) -> bytes:

@@ -1,11 +1,15 @@
 """What every reader returns, and how it reports a fault."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
 from assistant.errors import InputError
 from assistant.messages import Message, Utterance
+
+# A caption of these alone is a silence. In a table it is someone's message, as "?" is in a chat.
+_NOT_WORDS = " .,?!…-–—♪。、\u200b\ufeff"
 
 
 @dataclass(slots=True)
@@ -38,7 +42,7 @@ class Transcript:
         backwards = []
         for cue in cues:
             text = cue.text.strip()
-            if not text:
+            if not text or (unit != "row" and not text.strip(_NOT_WORDS)):
                 continue
             if not text.isprintable():
                 text = " ".join(filter(None, map(str.strip, text.splitlines())))
@@ -56,6 +60,27 @@ class Transcript:
             where = listed(backwards, unit)
             transcript.notes.append(f"an end time before its start was left out ({where})")
         return transcript
+
+
+def spell_alike(cues: list[Cue]) -> list[str]:
+    """Give names that were typed in different letter case their usual one. Returns any note."""
+    counts = Counter(cue.speaker for cue in cues if cue.speaker)
+    usual: dict[str, str] = {}
+    spelling = {
+        name: usual.setdefault(" ".join(name.casefold().split()), name)
+        for name, _ in counts.most_common()
+    }
+    changed = [name for name in spelling if spelling[name] != name]
+    if not changed:
+        return []
+    for cue in cues:
+        cue.speaker = cue.speaker and spelling[cue.speaker]
+    example = f"{quoted(changed[0])} and {quoted(spelling[changed[0]])}"
+    return [f"names that differ only in case or spacing are one person, such as {example}"]
+
+
+def heading_note(places: list[int], unit: str = "line") -> list[str]:
+    return [f"passed over as a heading, not speech: {listed(places, unit)}"] if places else []
 
 
 def unreadable(cause: str) -> InputError:

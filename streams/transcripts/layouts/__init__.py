@@ -1,0 +1,1 @@
+"""Transcripts that are lines of text: captions, headed turns, and `Name: text`."""

@@ -1,0 +1,147 @@
+"""Turns under a line with a name and a time: Teams, Otter, Zoom's saved captions and their like."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from streams.transcripts.clock import CLOCK, seconds
+from streams.transcripts.layouts.document import Line
+from streams.transcripts.layouts.names import Likeness, likeness
+from streams.transcripts.layouts.turns import Turn
+
+_TIME = rf"(?P<time>{CLOCK})"
+_RANGE = rf"{_TIME}(?: ?[-–] ?(?P<end>{CLOCK}))?"
+_ZOOM = re.compile(rf"\[(?P<name>.*)\] +{_TIME}")
+# Forms that speech does not take by chance, and then forms that it may.
+_DISTINCT = (
+    _ZOOM,
+    re.compile(rf"(?P<name>.*?\S):? ?[(\[]{_RANGE}[)\]]:?"),
+    re.compile(rf"(?P<name>.*?\S)(?:\s\s++|\t){_RANGE}"),
+)
+_LOOSE = (
+    re.compile(rf"[(\[]?{_RANGE}[)\]]?:?(?P<name>)"),
+    re.compile(rf"(?P<name>.*?\S)(?: [-–—|·])?\s{_RANGE}"),
+    re.compile(rf"[@(\[]?{_RANGE}[)\]]?(?: [-–—|])?\s++(?P<name>[^:]*+):?"),
+)
+_HAS_TIME = re.compile(r"\d:\d\d")
+_LONGEST = 160
+
+
+@dataclass(slots=True)
+class _Header:
+    name: str  # empty where there is only a time
+    time: str
+    end: str | None
+    form: re.Pattern[str]
+
+
+def headed_turns(lines: list[Line], labelled: int) -> tuple[list[Turn], list[Line]] | None:
+    """The turns and the lines before them, unless `labelled` lines explain the file better."""
+    headers = _headers(lines)
+    named = sum(bool(header.name) for header in headers.values())
+    if not headers or (named or len(headers) / 2) < labelled * 0.6:
+        return None
+    first = min(headers)
+    if not named and first > len(lines) / 2:  # a stray time in text that has none
+        return None
+    turns: list[Turn] = []
+    for index, line in enumerate(lines[first:], first):
+        if header := headers.get(index):
+            turn = Turn(line.place, header.name or None, [], header.time, header.end)
+            turn.wall_clock = header.form is _ZOOM
+            turns.append(turn)
+        elif index - 1 not in headers or line.text:
+            turns[-1].lines.append(line.text)
+    return turns, lines[:first]
+
+
+def with_names_beside_times(lines: list[Line]) -> list[Line]:
+    """Join a name to a time on the next line, where copying from a web page has parted them."""
+    times = [i for i in range(1, len(lines)) if _is_bare_time(lines[i].text)]
+    above = Counter(lines[i - 1].text for i in times)
+    names = {
+        text
+        for text in above
+        if ":" not in text and text[-1] != "." and likeness(text) >= Likeness.POSSIBLE
+    }
+    sure = sum(above[name] for name in names if above[name] > 1 or likeness(name) is Likeness.NAME)
+    if len(times) < 2 or sure < 0.75 * len(times):
+        return lines
+    joined = {i - 1 for i in times if lines[i - 1].text in names}
+    return [
+        Line(line.place, f"{line.text}  {lines[i + 1].text}") if i in joined else line
+        for i, line in enumerate(lines)
+        if i - 1 not in joined
+    ]
+
+
+def _is_bare_time(text: str) -> bool:
+    return len(text) < 30 and bool(_LOOSE[0].fullmatch(text))
+
+
+def _headers(lines: list[Line]) -> dict[int, _Header]:
+    found = {index: header for index, line in enumerate(lines) if (header := _header(line.text))}
+    counts = Counter(header.name for header in found.values())
+    looks = {name: likeness(name) for name in counts if name}
+    distinct = {
+        index
+        for index, header in found.items()
+        if header.form is _ZOOM
+        or (header.form in _DISTINCT and (looks[header.name] or counts[header.name] > 2))
+    }
+    known = {found[index].name for index in distinct}
+    # Where a file marks its headers clearly, a line in a looser form is speech.
+    clear = (
+        len(distinct) > sum(looks.get(h.name, 0) >= Likeness.POSSIBLE for h in found.values()) / 2
+    )
+    if not clear:
+        known |= {
+            name for name, look in looks.items() if look >= Likeness.POSSIBLE and counts[name] > 1
+        }
+    sure = {index for index, header in found.items() if index in distinct or header.name in known}
+
+    def may_be(header: _Header) -> bool:
+        if not header.name:
+            return True
+        # A name on the right is also how a caption with no speaker looks: `10:01:02 Okay`.
+        return not clear and looks[header.name] >= Likeness.POSSIBLE and header.name[-1] != "."
+
+    doubtful = {index for index, header in found.items() if index not in sure and may_be(header)}
+    headers = _in_order(found, sure, doubtful, len(lines))
+    # Headers have speech under them, unlike lines that each begin with a time.
+    empty = sum(index + 1 in found or index + 1 == len(lines) for index in headers)
+    return headers if empty <= len(headers) / 2 else {}
+
+
+def _in_order(
+    found: dict[int, _Header], sure: set[int], doubtful: set[int], lines: int
+) -> dict[int, _Header]:
+    """The sure headers, and the doubtful ones that have speech around them and keep the time."""
+    ceilings = {}
+    ceiling = float("inf")
+    for index in reversed(found):
+        ceilings[index] = ceiling
+        ceiling = seconds(found[index].time) if index in sure else ceiling
+    headers: dict[int, _Header] = {}
+    floor = 0.0
+    for index, header in found.items():
+        time = seconds(header.time)
+        alone = index - 1 not in headers and index + 1 not in sure and index + 1 < lines
+        if index in sure or (index in doubtful and alone and floor <= time <= ceilings[index]):
+            headers[index], floor = header, time
+    return headers
+
+
+def _header(text: str) -> _Header | None:
+    if len(text) > _LONGEST or not _HAS_TIME.search(text):
+        return None
+    if _is_bare_time(text):
+        forms: tuple[re.Pattern[str], ...] = _LOOSE
+    else:
+        forms = (*_DISTINCT, *_LOOSE[1:]) if text[-1] in "0123456789)]:Mm." else _LOOSE[2:]
+    for form in forms:
+        if found := form.fullmatch(text):
+            name = found["name"].strip()
+            if form is _ZOOM or ": " not in name:
+                return _Header(name.rstrip(":"), found["time"], found.groupdict().get("end"), form)
+    return None

@@ -1,0 +1,62 @@
+"""Telling a speaker's name from speech that only looks like one."""
+
+import re
+from enum import IntEnum
+
+from assistant.speech.lexicon import HANGING, OPENERS
+
+# What comes before a colon in a document's heading, or in notes and speech, but names nobody.
+FIELDS = frozenset(
+    "date,time,title,subject,topic,location,venue,place,duration,length,attendees,attendee,"
+    "participants,present,absent,apologies,invited,speakers,agenda,summary,keywords,meeting,"
+    "meeting id,meeting title,meeting date,project,recording,recorded,transcript,language,source,"
+    "file,link,url,start,end,start time,end time,purpose,created,exported,generated,version,"
+    "note,notes,nb,ps,re,reminder,action,actions,action item,action items,next steps,todo,to do,"
+    "decision,decisions,update,example,warning,important,caveat,problem,result,reason,option,"
+    "first,second,third,next,finally,also,so,okay,ok,yes,well,look,listen,remember,again,plus,"
+    "one,two,three,total,cost,budget,deadline,status,pros,cons,fyi,http,https,mailto,"
+    "today,tomorrow,monday,tuesday,wednesday,thursday,friday,saturday,sunday,"
+    "datum,ort,thema,teilnehmer,fecha,asistentes,lieu,objet,日時,場所,議題,参加者,出席者,日期,时间,地点".split(
+        ","
+    )
+)
+_NUMBERED = re.compile(r"(?:step|item|option|point|phase|part|slide|page|plan|agenda item) \w\w?")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")  # pronouns, a team, a company
+_AFFILIATION = re.compile(r" [|/–—-] ")
+_NEVER = re.compile(r"[?!•。、，？！]|\d:\d\d|://|,$|\b\w+ \d{1,2},? 20\d\d|\b\d{1,2} \w+ 20\d\d")
+_PARTICLES = frozenset("de del der den di da do dos du la le van von bin al el y of and &".split())
+_PROSE = (OPENERS | HANGING) - _PARTICLES
+
+
+class Likeness(IntEnum):
+    NEVER = 0  # "Date", "Really? Why"
+    PROSE = 1  # "and the point is": a name only if it keeps coming back
+    POSSIBLE = 2  # "pell", "Conference room"
+    NAME = 3  # "Quandt, Mirela (R&D)", "SPEAKER_00"
+
+
+def likeness(label: str) -> Likeness:
+    """How much a label looks like a name, taken by itself."""
+    bare = _ASIDE.sub("", label).strip() or label
+    if bare.lower() in FIELDS or _NUMBERED.fullmatch(bare.lower()):
+        return Likeness.NEVER
+    if _NEVER.search(bare) or not any(map(str.isalnum, bare)):
+        return Likeness.NEVER
+    words = _AFFILIATION.split(bare)[0].split()
+    if len(words) > 6 or _is_prose(words):
+        return Likeness.PROSE
+    lower = [word for word in words if word.islower() and word[0] != "@"]
+    if lower and (len(lower) == len(words) or not _PARTICLES.issuperset(lower)):
+        return Likeness.POSSIBLE
+    return Likeness.NAME
+
+
+def _is_prose(words: list[str]) -> bool:
+    if len(words) == 1:  # or a clause in a script without spaces
+        return len(words[0]) > 12 and words[0][0] >= "\u2e80"
+    if any(word.endswith(".") and len(word) > 6 for word in words[:-1]):
+        return True
+    # "Will Smith" and "So Yeon" are names; "So yeah" and "One option" are not.
+    if any(word.islower() for word in words) and words[0].lower().strip(",") in _PROSE:
+        return True
+    return any(word.strip(",") in _PROSE for word in words[1:])

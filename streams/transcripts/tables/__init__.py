@@ -1,0 +1,1 @@
+"""Transcripts that are rows under headings: CSV, TSV, workbooks, and lists of JSON objects."""
