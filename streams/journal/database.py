@@ -13,7 +13,10 @@ from streams.journal.records import FORMAT_VERSION, check_format
 
 _T = TypeVar("_T")
 
-_SETTINGS = """
+PAGE_BYTES = 512
+_SETTINGS = f"""
+PRAGMA page_size = {PAGE_BYTES};
+PRAGMA wal_autocheckpoint = 8000;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA fullfsync = ON;

@@ -11,21 +11,26 @@ from filelock import FileLock, Timeout
 
 from assistant.errors import InputError
 from streams.journal.base import FencedError, Journal, News, Pen, StorageError
-from streams.journal.database import Database
+from streams.journal.database import PAGE_BYTES, Database
 from streams.journal.records import Page, Summary, pack, unpack_page
 
-_SCHEMA = """
+# SQLite zeroes what it deletes, but not the copies that it leaves when it moves a row. Only a row's
+# head, less than one page, ever moves. So private columns come after a page's worth of padding.
+_PADDING = f"padding BLOB NOT NULL DEFAULT (zeroblob({PAGE_BYTES}))"
+_SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS pages (
     position INTEGER PRIMARY KEY AUTOINCREMENT,
     meeting TEXT NOT NULL,
     seq INTEGER NOT NULL,
+    {_PADDING},
     page BLOB NOT NULL
 );
 CREATE INDEX IF NOT EXISTS pages_in_order ON pages (meeting, seq);
 CREATE TABLE IF NOT EXISTS meetings (id TEXT PRIMARY KEY, position INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS deletions (meeting TEXT NOT NULL); -- that a server has yet to hear of
-CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, {_PADDING}, value BLOB NOT NULL);
 """
+_NOTE = "INTO notes (key, value) VALUES (?, ?)"
 _READ_BYTES = 2**20
 _POLL_SECONDS = 0.5
 
@@ -76,6 +81,7 @@ class SqliteJournal(Journal):
             cursor = rows[-1][:2]
 
     async def summary(self, meeting: str) -> Summary | None:
+        await self._hear_deletions()  # so that whoever finds none is not told of it afterwards
         return next(iter(await self._reader.run(_summaries, "WHERE id = ?", meeting)), None)
 
     async def summaries(self) -> list[Summary]:
@@ -85,8 +91,7 @@ class SqliteJournal(Journal):
     async def delete(self, meeting: str) -> bool:
         existed = await self._writer.transact(_delete, meeting)
         await self._writer.scrub()
-        if self._poller:
-            await self._hear_deletions()
+        await self._hear_deletions()
         return existed
 
     async def watch(self, meeting: str | None) -> None:
@@ -98,7 +103,7 @@ class SqliteJournal(Journal):
     async def note(self, key: str, default: bytes | None = None) -> bytes | None:
         rows = await self._reader.query("SELECT value FROM notes WHERE key = ?", key)
         if not rows and default is not None:
-            await self._writer.query("INSERT OR IGNORE INTO notes VALUES (?, ?)", key, default)
+            await self._writer.query(f"INSERT OR IGNORE {_NOTE}", key, default)
             return await self.note(key)
         return rows[0][0] if rows else None
 
@@ -106,7 +111,7 @@ class SqliteJournal(Journal):
         if value is None:
             await self._writer.query("DELETE FROM notes WHERE key = ?", key)
         else:
-            await self._writer.query("REPLACE INTO notes VALUES (?, ?)", key, value)
+            await self._writer.query(f"REPLACE {_NOTE}", key, value)
 
     async def note_keys(self) -> list[str]:
         return [key for (key,) in await self._reader.query("SELECT key FROM notes")]
@@ -152,7 +157,7 @@ class SqliteJournal(Journal):
             await asyncio.sleep(_POLL_SECONDS)
 
     async def _hear_deletions(self) -> None:
-        if await self._reader.query("SELECT 1 FROM deletions LIMIT 1"):
+        if self._poller and await self._reader.query("SELECT 1 FROM deletions LIMIT 1"):
             for meeting in await self._writer.transact(_take_deletions):
                 self._announce_deleted(meeting)
 
@@ -163,8 +168,9 @@ def _position(db: sqlite3.Connection, meeting: str) -> int:
 
 
 def _insert(db: sqlite3.Connection, page: Page) -> int | None:
-    meeting, seq = page.summary.id, page.summary.seq
-    row = db.execute("INSERT INTO pages VALUES (NULL, ?, ?, ?)", (meeting, seq, pack(page)))
+    meeting = page.summary.id
+    values = meeting, page.summary.seq, pack(page)
+    row = db.execute("INSERT INTO pages (meeting, seq, page) VALUES (?, ?, ?)", values)
     db.execute("REPLACE INTO meetings VALUES (?, ?)", (meeting, row.lastrowid))
     return row.lastrowid
 
