@@ -15,7 +15,7 @@ from streams.server.settings import Settings
 def serve_until_stopped(settings: Settings, when_ready: Callable[[str], Awaitable[None]]) -> None:
     """Serve until SIGTERM or Ctrl-C, then drain. `when_ready` is given the server's address."""
     configure_logging()
-    _allow_many_sockets()
+    allow_many_sockets()
     sys.setswitchinterval(0.001)  # how long a worker thread can keep the event loop waiting
 
     async def main() -> None:
@@ -38,7 +38,7 @@ def serve_until_stopped(settings: Settings, when_ready: Callable[[str], Awaitabl
             loop.run_until_complete(task)
 
 
-def _allow_many_sockets() -> None:
+def allow_many_sockets() -> None:
     if sys.platform != "win32":
         import resource
 

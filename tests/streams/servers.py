@@ -1,7 +1,6 @@
 """Real servers for tests, on free loopback ports: in this process, or in one of their own."""
 
 import asyncio
-import functools
 import json
 import socket
 import subprocess
@@ -80,14 +79,19 @@ class Address:
         values = dict(line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
         return float(values.get(f"meeting_assistant_{name}", 0))
 
-    async def publish(self, meeting, messages, token=None):
-        async with self.client(token).publisher(meeting) as publisher:
+    async def until(self, metric, condition=bool):
+        async with asyncio.timeout(60):
+            while not condition(await self.metric(metric)):  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
+
+    async def publish(self, meeting, messages, token=None, **options):
+        async with self.client(token, **options).publisher(meeting) as publisher:
             for message in messages:
                 await publisher.send(message)
 
-    async def events(self, meeting, token=None, **options):
+    async def events(self, meeting, token=None, seconds=180, **options):
         """Every event until the meeting ends."""
-        async with asyncio.timeout(180):
+        async with asyncio.timeout(seconds):
             return [event async for event in self.client(token).events(meeting, **options)]
 
 
@@ -102,18 +106,18 @@ async def serving(data, forecaster=None, **settings):
 class ServerProcess(Address):
     """`meeting-assistant serve`, which can be killed and started again on the same port."""
 
-    def __init__(self, folder, *arguments, **options):
+    def __init__(self, folder, *arguments, program=COMMAND):
         self.port = free_port()
         super().__init__(f"http://127.0.0.1:{self.port}")
         self.data = folder / "data"
         self.log = folder / "server.log"
         folder.mkdir(exist_ok=True)
-        command = [*COMMAND, "serve", "--port", self.port, "--data", self.data, *arguments]
-        self._launch = functools.partial(subprocess.Popen, list(map(str, command)), **options)
+        command = [*program, "serve", "--port", self.port, "--data", self.data, *arguments]
+        self._command = list(map(str, command))
 
     def start(self, *, wait=True):
         with self.log.open("a") as log:
-            self.process = self._launch(stdout=log, stderr=log)
+            self.process = subprocess.Popen(self._command, stdout=log, stderr=log)
         return self.ready() if wait else self
 
     def ready(self):

@@ -28,9 +28,7 @@ async def test_a_stalled_subscriber_is_dropped_and_can_resume(tmp_path):
         )
         healthy, _ = await asyncio.gather(server.events("m"), server.publish("m", BULK))
         assert len(healthy) == len(BULK)
-        async with asyncio.timeout(20):
-            while await server.metric("stalled_connections_total") == before:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+        await server.until("stalled_connections_total", lambda count: count > before)
 
         seqs = []
         with suppress(ConnectionClosed):

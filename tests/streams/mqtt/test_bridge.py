@@ -1,0 +1,159 @@
+import asyncio
+import json
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+import trustme
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assistant import End, InputError, Join, Leave, Rename, Utterance
+from streams.mqtt import Broker
+from streams.mqtt.topics import topic_level
+from tests.streams.brokers import mosquitto, nats_nodes
+from tests.streams.servers import ServerProcess, eventually, serving
+from tests.support import invented_utterances, need_program
+
+ROOT = "meeting-assistant/meetings/m"
+PEOPLE = ["Ana", "Bo", "Cy", "Di"]
+
+
+def takeover(by, seed):
+    """A stretch that raises an alert, and one that clears it."""
+    return [*invented_utterances(160, [by], seed), *invented_utterances(160, PEOPLE, seed)]
+
+
+def sub_command(broker, *arguments):
+    program = need_program("mosquitto_sub")
+    return [program, "-h", "127.0.0.1", "-p", str(broker.port), "-v", *map(str, arguments)]
+
+
+def parse(output):
+    lines = (line.split(" ", 1) for line in output.splitlines())
+    return [(topic, json.loads(payload)) for topic, payload in lines if payload != "(null)"]
+
+
+def retained(broker, *arguments):
+    command = sub_command(broker, "-t", "#", "--retained-only", "-W", 1, *arguments)
+    return dict(parse(subprocess.run(command, capture_output=True, text=True).stdout))
+
+
+@contextmanager
+def subscribed(broker, topic, path):
+    """`mosquitto_sub` with a persistent session. Yields a function that gives what it has got."""
+    command = sub_command(broker, "-t", topic, "-q", 1, "-c", "-i", path.stem)
+    subprocess.run([*command, "-E"], check=True, stdout=subprocess.DEVNULL)
+    with path.open("w") as output, subprocess.Popen(command, stdout=output) as process:
+        try:
+            yield lambda: parse(path.read_text().rpartition("\n")[0])
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def broker(tmp_path):
+    with mosquitto(tmp_path) as running:
+        running.url = f"mqtt://127.0.0.1:{running.port}"
+        yield running
+
+
+async def test_topics_are_flat_without_text_and_cleared_at_the_end(tmp_path, broker):
+    talk = invented_utterances(45, ["Ana", "a/+#", "Cy", "Di"])
+    with subscribed(broker, f"{ROOT}/#", tmp_path / "all") as received:
+        async with serving(tmp_path, mqtt=broker.url) as server:
+            await server.until("mqtt_connected")
+            await server.publish("m", [*talk, Rename("Cy", "Cyd"), Leave("Di")])
+            names = {f"{ROOT}/forecast/{level}" for level in ("Ana", "a%2F%2B%23", "Cyd")}
+            topics = {"meeting-assistant/status", f"{ROOT}/state", *names}
+            held = await eventually(lambda: (now := retained(broker)).keys() == topics and now)
+            await server.publish("m", [End()])
+            await eventually(lambda: retained(broker).keys() == {"meeting-assistant/status"})
+            events = await server.events("m")
+        messages = received()
+
+    forecast = [event for event in events if event.type == "forecast"][-1]
+    assert held[f"{ROOT}/forecast/Cyd"]["acts_3"] == forecast.speakers["Cy"][2].acts
+    assert held["meeting-assistant/status"]["status"] == "online"
+    assert retained(broker)["meeting-assistant/status"]["status"] == "offline"
+    assert messages[-1][1]["state"] == "ended"
+    for _, payload in messages:
+        assert {"meeting", "seq", "time"} <= payload.keys()
+        assert "text" not in payload
+        assert not any(isinstance(value, dict | list) for value in payload.values())
+    flows = [payload["forward_flow"] for topic, payload in messages if topic == f"{ROOT}/flow"]
+    assert flows[-20:] == [e.forward_flow for e in events if e.type == "utterance"][-20:]
+
+
+async def test_every_alert_arrives_through_restarts_of_broker_and_server(tmp_path, broker):
+    with subscribed(broker, f"{ROOT}/alerts", tmp_path / "alerts") as received:
+        async with serving(tmp_path, mqtt=broker.url) as server:
+            await server.publish("m", [*map(Join, PEOPLE), *takeover("Ana", 1)])
+            await eventually(received)
+            broker.stop()
+            await server.publish("m", takeover("Bo", 2))
+            broker.start()
+            await eventually(lambda: retained(broker).get(f"{ROOT}/state", {}).get("windows") == 32)
+            broker.stop()
+            await server.publish("m", [*takeover("Cy", 3), End()])
+            alerts = await server.events("m", types=["alert"])
+        broker.start()
+        async with serving(tmp_path, mqtt=broker.url):
+            wanted = [alert.seq for alert in alerts]
+            await eventually(lambda: [*dict.fromkeys(p["seq"] for _, p in received())] == wanted)
+            await eventually(lambda: retained(broker).keys() == {"meeting-assistant/status"})
+    assert {"Ana", "Bo", "Cy"} <= {alert.speaker for alert in alerts}
+
+
+async def test_a_kill_leaves_the_will_and_a_deletion_meanwhile_is_cleared(tmp_path, broker):
+    with ServerProcess(tmp_path, "--mqtt", broker.url, "--mqtt-prefix", "org/floor/") as server:
+        await server.publish("m", invented_utterances(25))
+        await eventually(lambda: len(retained(broker)) == 5)
+        server.kill()
+        await eventually(lambda: retained(broker)["org/floor/status"]["status"] == "offline")
+        async with serving(server.data) as without_mqtt:
+            await without_mqtt.fetch("/v1/meetings/m", method="DELETE")
+        server.start()
+        await eventually(lambda: retained(broker).keys() == {"org/floor/status"})
+
+
+async def test_credentials_and_tls(tmp_path):
+    authority, pem, ca = trustme.CA(), tmp_path / "broker.pem", tmp_path / "ca.pem"
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    authority.cert_pem.write_to_path(ca)
+    passwords = [need_program("mosquitto_passwd"), "-c", "-b", tmp_path / "users", "ma", "p@ss/1"]
+    await asyncio.to_thread(subprocess.run, passwords, check=True)
+    settings = f"certfile {pem}", f"keyfile {pem}", f"password_file {tmp_path / 'users'}"
+    with mosquitto(tmp_path, *settings) as broker:
+        url = f"mqtts://ma:p%40ss%2F1@127.0.0.1:{broker.port}"
+        async with serving(tmp_path, mqtt=url, mqtt_ca=ca) as server:
+            await server.publish("m", [Utterance("Ana", "Hello.")])
+            login = "--cafile", ca, "-u", "ma", "-P", "p@ss/1"
+            await eventually(lambda: f"{ROOT}/state" in retained(broker, *login))
+
+
+async def test_a_meeting_that_changes_server_keeps_its_topics(tmp_path, broker):
+    with nats_nodes(tmp_path) as (_, url):
+        async with serving(tmp_path, nats=url, mqtt=broker.url) as staying:
+            async with serving(tmp_path, nats=url, mqtt=broker.url) as leaving:
+                await leaving.publish("m", invented_utterances(25))
+                await eventually(lambda: len(retained(broker)) == 5)
+            await staying.publish("m", [Leave("Ana")])
+            await eventually(lambda: len(retained(broker)) == 4)
+            await staying.fetch("/v1/meetings/m", method="DELETE")
+            held = await eventually(lambda: len(now := retained(broker)) == 1 and now)
+            assert held["meeting-assistant/status"]["status"] == "online"
+
+
+@given(st.lists(st.text(min_size=1) | st.text("é/", min_size=60), unique=True))
+def test_names_become_distinct_single_levels(names):
+    levels = [topic_level(name) for name in names]
+    assert len(set(levels)) == len(names)
+    assert all(level.isascii() and not {*level} & {*"/+#$ \0"} for level in levels)
+
+
+@pytest.mark.parametrize("url", ["http://h", "mqtt://", "mqtt://h:x", "mqtt://u:hunter2/@h"])
+def test_a_bad_address_is_refused_without_repeating_it(url):
+    with pytest.raises(InputError, match="--mqtt takes") as refused:
+        Broker.parse(url)
+    assert "hunter2" not in str(refused.value)
