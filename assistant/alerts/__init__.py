@@ -1,0 +1,10 @@
+"""Alerts: the few things in a meeting that are worth an interruption.
+
+`floor` and `ideas` remember the last few windows, each file in `kinds` says what to look for in
+them, and `lifecycle` decides when that becomes an event.
+"""
+
+from assistant.alerts.lifecycle import Alerts
+from assistant.alerts.settings import AlertSettings, KindSettings, load_alert_settings
+
+__all__ = ["AlertSettings", "Alerts", "KindSettings", "load_alert_settings"]

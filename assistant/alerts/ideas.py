@@ -1,0 +1,80 @@
+"""How each window's points relate to those made just before it.
+
+A point is an utterance with enough different words to be about something. Leaving out the rest
+is what keeps a run of "Yeah." from looking like one idea said many times.
+"""
+
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+
+from assistant.limits import WINDOW_ACTS
+from assistant.speech.fragment import Fragment, Vector
+
+_MEMORY = 5  # windows that a point is compared with
+_POINT_WORDS = 5
+_KEPT_WORDS = 40
+_MAX_POINTS = 2 * WINDOW_ACTS  # in one window; only endless continuations could make more
+_NEIGHBOURS = 3
+_ALL_ALIKE = 0.3  # a mean cosine; among English points it is about half of this
+
+
+class Echo(NamedTuple):
+    """How much of one window had been said before."""
+
+    points: int = 0
+    repeats: int = 0  # points that restate an earlier one
+    novelty: float | None = None  # the points' mean cosine distance to their nearest earlier ones
+
+
+class _Point(NamedTuple):
+    vector: Vector
+    words: set[str]
+
+
+class Ideas:
+    """Follows fragments and windows, in constant memory."""
+
+    def __init__(self) -> None:
+        self.echoes: deque[Echo] = deque(maxlen=_MEMORY + 1)  # the latest window's is last
+        self._earlier: deque[list[_Point]] = deque(maxlen=_MEMORY)
+        self._points: list[_Point] = []
+        self._utterance: str | None = None
+        self._words: set[str] = set()
+
+    def update(self, fragment: Fragment) -> None:
+        if fragment.utterance != self._utterance:
+            self._utterance, self._words = fragment.utterance, set()
+        if len(self._words) >= _POINT_WORDS:
+            return  # an utterance has one vector, however many acts it holds
+        self._words.update(fragment.words[:_KEPT_WORDS])
+        if len(self._words) >= _POINT_WORDS and len(self._points) < _MAX_POINTS:
+            # A copy, because a view would keep its whole batch alive.
+            self._points.append(_Point(fragment.vector.copy(), self._words))
+
+    def close(self) -> None:
+        earlier = [point for points in self._earlier for point in points]
+        self.echoes.append(_echo(self._points, earlier))
+        self._earlier.append(self._points)
+        self._points = []
+
+
+def _echo(points: list[_Point], earlier: list[_Point]) -> Echo:
+    if not points or len(earlier) < 2 * _NEIGHBOURS:
+        return Echo()
+    new, old = (np.array([point.vector for point in group]) for group in (points, earlier))
+    # Not a matrix product, which would wake BLAS's threads and leave them spinning.
+    cosines = np.vecdot(new[:, None], old)
+    ranked = np.sort(cosines)
+    typical = float(cosines.mean())
+    repeats = ranked[:, -1] >= min((1 + typical) / 2, 0.99)  # halfway from typical to identical
+    if typical > _ALL_ALIKE:
+        # One narrow subject, or a language that the encoder cannot read: the words must agree too.
+        nearest = (earlier[index] for index in cosines.argmax(axis=1))
+        repeats &= list(map(_share_most_words, points, nearest))
+    return Echo(len(points), int(repeats.sum()), 1 - float(ranked[:, -_NEIGHBOURS:].mean()))
+
+
+def _share_most_words(one: _Point, other: _Point) -> bool:
+    return 2 * len(one.words & other.words) > max(len(one.words), len(other.words))

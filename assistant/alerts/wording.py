@@ -1,0 +1,24 @@
+"""Phrases that several kinds of alert share."""
+
+from collections.abc import Sequence
+
+
+def the_last(acts: int, seconds: float | None) -> str:
+    """A stretch of the meeting, in minutes where there are timestamps.
+
+    >>> the_last(60, 170.0), the_last(60, None)
+    ('the last 3 minutes', 'the last 60 remarks')
+    """
+    if seconds is None or seconds < 90:
+        return f"the last {acts} remarks"
+    return f"the last {round(seconds / 60)} minutes"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Names in a sentence.
+
+    >>> listed(["Ana"]), listed(["Ana", "Bo", "Cy"]), listed(["Ana", "Bo", "Cy", "Di", "Ed"])
+    ('Ana', 'Ana, Bo and Cy', 'Ana, Bo, Cy and 2 others')
+    """
+    *first, last = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"]
+    return f"{', '.join(first)} and {last}" if first else last
