@@ -7,4 +7,5 @@ MAX_TEXT_CHARS = 100_000  # about two hours of one person's speech
 MAX_NAME_CHARS = 200
 MAX_ID_CHARS = 200
 MAX_SPEAKERS = 500
+MAX_LABELS = 5_000  # speakers' names and their aliases
 MAX_SECONDS = 1e10  # admits Unix times, and keeps sums and squares of times finite

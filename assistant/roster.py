@@ -1,7 +1,7 @@
 """Who is in the meeting, and under which name."""
 
 from assistant.errors import InputError
-from assistant.limits import MAX_SPEAKERS
+from assistant.limits import MAX_LABELS, MAX_SPEAKERS
 
 
 class Roster:
@@ -50,6 +50,8 @@ class Roster:
         A name that is only somebody's alias changes hands, so two names can be swapped.
         """
         old = self._known(label)
+        if to not in self._names and len(self._names) >= MAX_LABELS:
+            raise InputError("too_many_speakers", f"a meeting holds {MAX_LABELS:,} names in all")
         merged = to != old and self._names.get(to) == to
         self._names = {alias: to if name == old else name for alias, name in self._names.items()}
         self._names[to] = to

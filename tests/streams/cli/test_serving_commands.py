@@ -59,7 +59,8 @@ async def test_a_meeting_is_replayed_listed_exported_and_deleted(server, tmp_pat
 
 
 async def test_replay_passes_on_standard_input_past_a_bad_line(server):
-    feed = '{"speaker":"A","text":"One."}\n?\n{"type":"leave","speaker":"Z"}\n{"speaker":"B","text":"Two."}\n'
+    said, refused = '{"speaker": "A", "text": "Yes."}', '{"type": "leave", "speaker": "Z"}'
+    feed = "\n".join([said, "?", refused, said])
     result = run_command("replay", "-", "--meeting", "piped", "--url", server.url, input=feed)
     assert (result.returncode, result.stderr.count("Error:")) == (1, 2)
     assert [e.type for e in await server.events("piped")] == ["utterance", "utterance", "ended"]
