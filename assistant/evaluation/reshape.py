@@ -1,0 +1,111 @@
+"""A corpus meeting as it might have reached the assistant from somewhere else.
+
+The corpora are English, cut into acts by hand, and spoken by groups of three to nine. Users'
+meetings are not, so the forecaster also learns from, and is scored on, these versions.
+"""
+
+import codecs
+import re
+from collections import Counter
+from itertools import groupby
+from random import Random
+
+from msgspec.structs import replace
+
+from assistant.messages import Join, Message, Utterance
+
+Speech = list[Utterance]
+
+_PUNCTUATION = re.compile(r"[^\w\s']+")
+_FILLER = re.compile(r"\b(?:u[mh]|mm|hmm|mm-hmm|uh-huh|uhhuh|huh)\b[,.?]?", re.IGNORECASE)
+
+
+def speakers_of(speech: Speech) -> list[str]:
+    return list(dict.fromkeys(said.speaker for said in speech if said.speaker is not None))
+
+
+def reduced(speech: Speech, people: int, rng: Random) -> Speech:
+    """Only what a few of the group said."""
+    speakers = speakers_of(speech)
+    kept = rng.sample(speakers, min(people, len(speakers)))
+    return [said for said in speech if said.speaker in kept]
+
+
+def crowded(speech: Speech, rng: Random) -> list[Message]:
+    """A group of 10 to 30: each part but the largest is shared out, and some only listen."""
+    ranked = [name for name, _ in Counter(said.speaker for said in speech).most_common()]
+    size = max(rng.randint(10, 30), len(ranked))
+    casts = {name: [f"{name}"] for name in ranked}
+    for number in range(rng.randint(0, size - len(ranked))):
+        rng.choice([casts[name] for name in ranked[1:] or ranked]).append(f"guest {number}")
+    people = [name for cast in casts.values() for name in cast]
+    people += [f"listener {number}" for number in range(size - len(people))]
+
+    messages: list[Message] = [Join(name) for name in people]
+    playing: dict[str | None, tuple[str, int]] = {}  # each part's player, and its latest line
+    for line, said in enumerate(speech):
+        cast = casts[said.speaker]
+        player, last_line = playing.get(said.speaker, (cast[0], -100))
+        if line - last_line > 12:
+            player = rng.choices(cast, [1 / rank for rank in range(1, len(cast) + 1)])[0]
+        playing[said.speaker] = player, line
+        messages.append(replace(said, speaker=player))
+    return messages
+
+
+def as_turns(speech: Speech) -> Speech:
+    """Whole turns, each lasting until the next, as in a transcript made for reading."""
+    runs = [list(run) for _, run in groupby(speech, lambda said: said.speaker)]
+    return [
+        Utterance(
+            run[0].speaker, " ".join(said.text for said in run), run[0].start, following[0].start
+        )
+        for run, following in zip(runs, runs[1:] + runs[-1:], strict=True)
+    ]
+
+
+def as_captions(speech: Speech, rng: Random) -> Speech:
+    """Lines of a few words that pay no heed to sentences, each sent when it is complete."""
+    most = rng.randint(6, 14)
+    captions = []
+    for _, run in groupby(speech, lambda said: said.speaker):
+        words = [word for said in run for word in _timed_words(said)]
+        for first in range(0, len(words), most):
+            line = words[first : first + most]
+            text = " ".join(word.text for word in line)
+            end = max(word.end or 0 for word in line)
+            captions.append(Utterance(line[0].speaker, text, line[0].start, end))
+    return sorted(captions, key=lambda caption: caption.end or 0)
+
+
+def tidied(speech: Speech) -> Speech:
+    """Without the ums and mm-hmms that most transcribers drop."""
+    return _reworded(speech, [_FILLER.sub("", said.text) for said in speech])
+
+
+def unpunctuated(speech: Speech) -> Speech:
+    return _reworded(speech, [_PUNCTUATION.sub(" ", said.text).lower() for said in speech])
+
+
+def foreign(speech: Speech) -> Speech:
+    """In a cipher, which hides every English cue as another language does."""
+    return _reworded(speech, [codecs.encode(said.text, "rot13") for said in speech])
+
+
+def untimed(speech: Speech) -> Speech:
+    return [replace(said, start=None, end=None) for said in speech]
+
+
+def _reworded(speech: Speech, texts: list[str]) -> Speech:
+    pairs = zip(speech, texts, strict=True)
+    return [replace(said, text=text.strip()) for said, text in pairs if text.strip()]
+
+
+def _timed_words(said: Utterance) -> Speech:
+    words = said.text.split()
+    start = said.start or 0.0
+    each = ((said.end or start) - start) / len(words)
+    return [
+        Utterance(said.speaker, word, start + index * each, start + (index + 1) * each)
+        for index, word in enumerate(words)
+    ]

@@ -1,0 +1,58 @@
+"""What a forecaster learns from: moments of meetings, each with what followed."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.limits import WINDOW_ACTS
+
+UNKNOWN = -1  # in `future`, where the meeting ended first
+QUIET_WINDOWS = 3
+
+
+class Examples(NamedTuple):
+    """A row for each person at each moment. One moment's rows are adjacent."""
+
+    features: NDArray[np.floating]
+    future: NDArray[np.int8]  # acts at each lag
+    past: NDArray[np.float32]  # the baselines' forecasts
+    people: NDArray[np.int16]  # on the roster
+    seat: NDArray[np.int16]  # place on the roster, so 0 begins a moment
+    acts: NDArray[np.int32]  # in the meeting so far
+
+    @classmethod
+    def join(cls, parts: Sequence["Examples"]) -> "Examples":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def where(self, rows: NDArray[np.bool_] | NDArray[np.intp] | slice) -> "Examples":
+        return self._make(column[rows] for column in self)
+
+    @property
+    def is_scored(self) -> NDArray[np.bool_]:
+        """The paper's examples: every window's end but the first's."""
+        return (self.acts % WINDOW_ACTS == 0) & (self.acts > WINDOW_ACTS)
+
+    def parts(self, moments: int = 64) -> Iterator["Examples"]:
+        """The same rows, a few whole moments at a time."""
+        edges = [*np.flatnonzero(self.seat == 0)[::moments], len(self.seat)]
+        return (self.where(slice(*span)) for span in pairwise(edges))
+
+    @property
+    def sizes(self) -> NDArray[np.intp]:
+        """The number of rows of each moment."""
+        return self.people[self.seat == 0].astype(np.intp)
+
+    @property
+    def quiet(self) -> NDArray[np.int8]:
+        """1 where someone went on to under a quarter of an equal share; else 0, or UNKNOWN."""
+        ahead = self.future[:, :QUIET_WINDOWS]
+        is_quiet = ahead.sum(axis=1) < quiet_below(self.people)
+        return np.where(ahead[:, -1] == UNKNOWN, UNKNOWN, is_quiet).astype(np.int8)
+
+
+def quiet_below(people: NDArray[np.integer]) -> NDArray[np.floating]:
+    """The number of acts, over the next three windows, under which someone counts as quiet."""
+    return QUIET_WINDOWS * WINDOW_ACTS / 4 / people

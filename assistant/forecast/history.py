@@ -1,0 +1,139 @@
+"""What the forecaster remembers of a meeting: the latest acts, and fading sums of the rest."""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.forecast.cues import CUES, MOST_WORDS, cues_of
+from assistant.speech.fragment import Fragment
+
+Floats = NDArray[np.floating]
+
+ORDER = ("turn", "takes_floor", "answer", "monologue", "breaks_in", "opening")
+TIMING = ("after_pause", "overlapping")
+CHANNELS = CUES + ORDER + TIMING  # the numbers that describe one act
+CHANNEL = {name: index for index, name in enumerate(CHANNELS)}
+HALF_LIVES = (1.5, 3, 6, 12, 25, 50, 100, 250, math.inf)  # in acts
+RECENT = 100  # acts that are always kept one by one
+
+_SPARE = 20  # acts that are folded into the sums at a time
+_KEPT = RECENT + _SPARE
+_POINTS = 12  # acts of substance that show who has been holding the floor
+_MONOLOGUE = 10  # of those
+_FADING = 0.5 ** (np.arange(_KEPT)[::-1] / np.array(HALF_LIVES)[:, None])
+_NOTHING = np.zeros((len(HALF_LIVES), len(CHANNELS)))
+_SUBSTANCE, _QUESTION = CHANNEL["substance"], CHANNEL["question"]
+
+
+class View(NamedTuple):
+    """The history as one roster sees it. Recent acts come latest first."""
+
+    acts: int  # in the whole meeting
+    sums: Floats  # person, half-life, channel
+    own: NDArray[np.bool_]  # person, recent act
+    recent: Floats  # recent act, channel
+    times: Floats  # recent act, start and end; NaN where not given
+
+
+class History:
+    """Bounded, however long the meeting lasts."""
+
+    def __init__(self) -> None:
+        self.acts = 0
+        self._speakers: list[str] = []  # of the kept acts, as are the next three
+        self._words: list[list[str]] = []
+        self._rows = np.zeros((_KEPT, len(CHANNELS)))
+        self._times = np.zeros((_KEPT, 2))
+        self._older: dict[str, Floats] = {}  # sums up to the first kept act
+        self._points: deque[str] = deque(maxlen=_POINTS)  # who made the latest acts of substance
+        self._busy_until = math.nan  # the latest end of any act
+
+    def update(self, fragment: Fragment) -> None:
+        if fragment.opens:
+            self._open(fragment)
+        elif (place := fragment.act - self.acts + len(self._speakers)) >= 0:
+            words = self._words[place] = self._words[place][:MOST_WORDS] + fragment.words
+            self._rows[place, : len(CUES)] = cues_of(words, fragment.text)
+            self._times[place, 1] = _time(fragment.end)
+        if fragment.end is not None and not self._busy_until > fragment.end:
+            self._busy_until = fragment.end
+
+    def rename(self, old: str, to: str) -> None:
+        self._speakers = [to if speaker == old else speaker for speaker in self._speakers]
+        if old in self._older:
+            self._older[to] = self._older.pop(old) + self._older.get(to, _NOTHING)
+        self._points = deque((to if name == old else name for name in self._points), _POINTS)
+
+    def view(self, roster: list[str]) -> View:
+        kept = len(self._speakers)
+        own = self._ownership(roster, kept)
+        return View(
+            self.acts,
+            self._sums(roster, own),
+            own[:, ::-1][:, :RECENT],
+            self._rows[:kept][::-1][:RECENT],
+            self._times[:kept][::-1][:RECENT],
+        )
+
+    def _open(self, fragment: Fragment) -> None:
+        if len(self._speakers) == _KEPT:
+            self._fold()
+        start, end = _time(fragment.start), _time(fragment.end)
+        cues = cues_of(fragment.words, fragment.text)
+        order = self._order(fragment.speaker, bool(cues[_SUBSTANCE]))
+        after_pause = start > self._busy_until + 1
+        overlapping = start + 0.2 < self._busy_until and start + 0.2 < end
+        place = len(self._speakers)
+        self._rows[place] = (*cues, *order, after_pause, overlapping)
+        self._times[place] = start, end
+        self._speakers.append(fragment.speaker)
+        self._words.append(fragment.words[:MOST_WORDS])
+        if cues[_SUBSTANCE]:
+            self._points.append(fragment.speaker)
+        self.acts += 1
+
+    def _order(self, speaker: str, substance: bool) -> tuple[float, ...]:
+        """One number for each of `ORDER`: a new act's place in the conversation."""
+        holder = self._points[-1] if self._points else ""
+        held_long = self._points.count(holder) >= _MONOLOGUE
+        turn = self._speakers[-1:] != [speaker]
+        takes_floor = substance and speaker != holder
+        return (
+            turn,
+            takes_floor,
+            turn and self._rows[len(self._speakers) - 1, _QUESTION],
+            self._points.count(speaker) >= _MONOLOGUE,
+            takes_floor and held_long,
+            substance * 0.5 ** (self.acts / 25),  # whoever opens a meeting often chairs it
+        )
+
+    def _fold(self) -> None:
+        people = list(dict.fromkeys([*self._older, *self._speakers[:_SPARE]]))
+        sums = self._sums(people, self._ownership(people, _SPARE))
+        self._older = dict(zip(people, sums, strict=True))
+        del self._speakers[:_SPARE], self._words[:_SPARE]
+        self._rows[:RECENT] = self._rows[_SPARE:]
+        self._times[:RECENT] = self._times[_SPARE:]
+
+    def _ownership(self, people: list[str], acts: int) -> NDArray[np.bool_]:
+        """Which of the first kept acts are whose."""
+        number = {name: index for index, name in enumerate(people)}
+        owners = np.array([number.get(speaker, -1) for speaker in self._speakers[:acts]])
+        own: NDArray[np.bool_] = owners == np.arange(len(people))[:, None]
+        return own
+
+    def _sums(self, people: list[str], own: NDArray[np.bool_]) -> Floats:
+        """Each person's fading sums, as of the last of the acts that `own` covers."""
+        acts = own.shape[1]
+        older = np.array([self._older.get(name, _NOTHING) for name in people])
+        sums: Floats = older * (_FADING[:, -acts] * _FADING[:, -2])[:, None]
+        heard = own.any(axis=1)  # few, even in a crowd
+        sums[heard] += (own[heard, None, :] * _FADING[:, -acts:]) @ self._rows[:acts]
+        return sums
+
+
+def _time(seconds: float | None) -> float:
+    return math.nan if seconds is None else seconds
