@@ -44,7 +44,9 @@ class MiniLM:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = _threads()
-        # Between calls, the cores belong to the rest of the program.
+        # Workers wait busily only from one layer to the next, and never between calls. Any longer,
+        # and on a busy machine they take the core from the very thread that they are waiting for.
+        options.add_session_config_entry("session.intra_op.spin_duration_us", "20")
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False  # it would keep a plan for every shape ever seen
