@@ -16,7 +16,8 @@ _MEMORY = 5  # windows that a point is compared with
 _POINT_WORDS = 5
 _KEPT_WORDS = 40
 _MAX_POINTS = 2 * WINDOW_ACTS  # in one window; only endless continuations could make more
-_NEIGHBOURS = 3
+_MIN_EARLIER = 6
+_NEAREST = 1 / 15  # a share, so that novelty means the same for short captions and long turns
 _ALL_ALIKE = 0.3  # a mean cosine; among English points it is about half of this
 
 
@@ -61,7 +62,7 @@ class Ideas:
 
 
 def _echo(points: list[_Point], earlier: list[_Point]) -> Echo:
-    if not points or len(earlier) < 2 * _NEIGHBOURS:
+    if not points or len(earlier) < _MIN_EARLIER:
         return Echo()
     new, old = (np.array([point.vector for point in group]) for group in (points, earlier))
     # Not a matrix product, which would wake BLAS's threads and leave them spinning.
@@ -73,7 +74,8 @@ def _echo(points: list[_Point], earlier: list[_Point]) -> Echo:
         # One narrow subject, or a language that the encoder cannot read: the words must agree too.
         nearest = (earlier[index] for index in cosines.argmax(axis=1))
         repeats &= list(map(_share_most_words, points, nearest))
-    return Echo(len(points), int(repeats.sum()), 1 - float(ranked[:, -_NEIGHBOURS:].mean()))
+    neighbours = max(1, round(_NEAREST * len(earlier)))
+    return Echo(len(points), int(repeats.sum()), 1 - float(ranked[:, -neighbours:].mean()))
 
 
 def _share_most_words(one: _Point, other: _Point) -> bool:

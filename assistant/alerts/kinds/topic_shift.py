@@ -5,7 +5,7 @@ from statistics import fmean
 
 from assistant.alerts.kinds.base import Bars, Finding, Kind, Scene, Standing
 
-_MIN_POINTS = 3
+_MIN_POINTS = 4
 _MIN_RISE = 0.04  # over the usual novelty; scattered talk is always new, and never shifts
 _CLEAR_MARGIN = 0.05
 
