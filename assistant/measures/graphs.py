@@ -6,6 +6,7 @@ from assistant.events import Topic, WindowEvent
 from assistant.limits import WINDOW_ACTS
 from assistant.measures.features import feature_table
 from assistant.measures.language import LanguageGraph, Tokens
+from assistant.measures.topics import window_topics
 from assistant.measures.turns import TurnGraph
 from assistant.speech.fragment import Fragment
 
@@ -60,7 +61,7 @@ class Graphs:
                 "loc": window.window,
             },
         )
-        return features, []
+        return features, window_topics(tokens, list(self.language.words), of_acts)
 
 
 def warm_up() -> None:
@@ -68,6 +69,8 @@ def warm_up() -> None:
     from assistant.measures.betweenness import speaker_betweenness
     from assistant.measures.communities import greedy_communities
 
-    two_strangers = Tokens(np.arange(2), np.arange(2), np.arange(2), speakers=2, acts=2, words=2)
-    speaker_betweenness(two_strangers)
-    greedy_communities(two_strangers)
+    # A chain of three speakers leaves one outside the circle, so it needs every kernel.
+    act = np.array([0, 1, 1, 2])
+    chain = Tokens(act, act, np.array([0, 0, 1, 1]), speakers=3, acts=3, words=2)
+    speaker_betweenness(chain)
+    greedy_communities(chain)

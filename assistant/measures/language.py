@@ -16,6 +16,7 @@ MAX_TOKENS = 20_000
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 class Tokens(NamedTuple):

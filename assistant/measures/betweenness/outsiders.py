@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from assistant.measures.betweenness.sparse import Indices, starts
-from assistant.measures.betweenness.usage import Counts, Flags
+from assistant.measures.betweenness.usage import Counts
 from assistant.measures.compiled import helper, kernel
-from assistant.measures.language import Floats, Tokens
+from assistant.measures.language import Flags, Floats, Tokens
 
 _RESCALE = 256
 

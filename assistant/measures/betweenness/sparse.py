@@ -28,7 +28,7 @@ def tally(rows: Integers, columns: Integers) -> Sparse:
 
 
 def starts(groups: Integers) -> Indices:
-    """Where each group would begin, were the items sorted by group, and where the last would end."""
+    """Where each group begins once the items are sorted by group, and where the last ends."""
     return np.cumsum(np.bincount(groups + 1), dtype=np.uint32)
 
 

@@ -36,7 +36,7 @@ def credit_to_tokens(usage: Usage, credit: Floats) -> None:
     act = np.repeat(np.arange(acts), np.diff(usage.words_of_act.start))
     speaker = np.repeat(np.arange(speakers), np.diff(usage.first_act))[act]
     # With the words that everyone has said kept together, their lanes never need the last line.
-    is_common = usage.uses.all(axis=0)[usage.words_of_act.column]
+    is_common = (np.diff(usage.speakers_of_word.start) == speakers)[usage.words_of_act.column]
     order = np.argsort((2 * speaker + is_common).astype(np.uint16), kind="stable")
     tables = _Tables(*map(table, (1, speakers, acts, words, speakers)))
     _credit(usage, order, act, tables, credit)

@@ -22,9 +22,9 @@ import numpy as np
 
 from assistant.measures.betweenness.lanes import LANES, fill, put, row, table, where
 from assistant.measures.betweenness.sparse import add, cells, clear, combine, deal, spread
-from assistant.measures.betweenness.usage import Flags, Usage
+from assistant.measures.betweenness.usage import Usage
 from assistant.measures.compiled import helper, kernel
-from assistant.measures.language import Floats, Integers
+from assistant.measures.language import Flags, Floats, Integers
 
 
 class _Tables(NamedTuple):
@@ -40,7 +40,7 @@ class _Tables(NamedTuple):
 def credit_to_words(usage: Usage, credit: Floats) -> None:
     (speakers, words), acts = usage.uses.shape, len(usage.length)
     tables = _Tables(*map(table, (speakers, acts, words, speakers, acts, speakers, acts)))
-    said_in_circle = usage.uses[usage.in_circle].any(axis=0)
+    said_in_circle = usage.uses[usage.in_circle].sum(axis=0) > 0
     _credit(usage, said_in_circle, np.flatnonzero(said_in_circle), tables, credit)
 
 
@@ -92,7 +92,9 @@ def _from_speaker(usage: Usage, s: int, tables: _Tables, credit: Floats) -> None
         from_act = 1 / where(reach, reach, speaker_reach)
         own += uses * from_tokens + where(in_act, 0, 1)
         speaker_worth += from_tokens + where(reach, 0, from_act)
-        put(tables.act_worth, a, where(uses, 0, counted * (from_tokens + where(reach, from_act, 0))))
+        put(
+            tables.act_worth, a, where(uses, 0, counted * (from_tokens + where(reach, from_act, 0)))
+        )
     add(credit, s, counted * where(uses, own, speaker_reach * speaker_worth))
     put(tables.speaker_worth, s, where(uses, 0, counted * (speaker_worth + 1 / speaker_reach)))
 

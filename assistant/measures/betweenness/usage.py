@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 
 from assistant.measures.betweenness.sparse import Indices, Sparse, cells, starts, tally
 from assistant.measures.compiled import kernel
-from assistant.measures.language import Floats, Integers, Tokens
+from assistant.measures.language import Flags, Floats, Integers, Tokens
 
 Counts = NDArray[np.int32]
-Flags = NDArray[np.bool_]
 
 
 class Usage(NamedTuple):
