@@ -1,5 +1,6 @@
 """`convert`: a transcript file as JSONL."""
 
+import sys
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO
@@ -28,9 +29,9 @@ def convert(file: str, read_options: ReadOptions) -> None:
     The output is JSONL in file order, with nothing merged or split. FILE may be `-` for standard
     input. Where a file has many conversations, each line names its own.
     """
-    output = click.get_binary_stream("stdout")
+    output = sys.stdout.buffer
     if file == "-":
-        _convert_stream(click.get_binary_stream("stdin"), output, read_options)
+        _convert_stream(sys.stdin.buffer, output, read_options)
     else:
         _write(read_recordings(file, read_options), file, output)
 

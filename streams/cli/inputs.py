@@ -1,6 +1,7 @@
 """How commands take transcript files: their options, and reading many at once."""
 
 import functools
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
@@ -114,7 +115,7 @@ class Inputs:
     def _read(self, file: Path) -> list[Recording]:
         if str(file) != "-":
             return read_recordings(file, self._options)
-        data = click.get_binary_stream("stdin").read(MAX_FILE_BYTES + 1)
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
         return parse_recordings(data, "stdin", self._options)
 
     def _files_at(self, path: Path) -> list[Path]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from assistant.errors import InputError
 from assistant.messages import parse_json
+from streams.transcripts.encoding import decoded
 from streams.transcripts.jsonl import is_message, read_jsonl, read_messages
 from streams.transcripts.layouts.blocks import is_timing
 from streams.transcripts.layouts.captions import read_captions
@@ -14,7 +15,7 @@ from streams.transcripts.options import ReadOptions
 from streams.transcripts.recognisers import read_json
 from streams.transcripts.tables.delimited import read_delimited, separator_of
 from streams.transcripts.tables.workbook import read_workbook
-from streams.transcripts.transcript import Transcript, quoted, unreadable
+from streams.transcripts.transcript import Transcript, at, unreadable
 
 _OTHER_FILES = {
     rb"%PDF": "a PDF: save the transcript as text or .docx",
@@ -27,7 +28,11 @@ _OTHER_FILES = {
     rb"(?i)(\xef\xbb\xbf)?\s{0,20}<(!doctype|html|\?xml)": "HTML or XML: save it as text or .docx",
 }
 _JSON = re.compile(r'\s*+(?:\{\s*+["\'}]|\[\s*+(?:[{"]|\[\s*+[\[{"\d]|\]\s*+$))')
-_TWO_OBJECTS = re.compile(r"\s*+\{[^\n]*+\n\s*+\{")
+_TWO_OBJECTS = re.compile(r"\s*+\{[^\n]*+(?<![\[,{])(?<![\[,{] )\n\s*+\{")
+# JSON below a comment or a title. It is refused as JSON rather than read as someone's speech.
+_LATE_JSON = re.compile(r'(?:[^\n]*+\n){1,5}?(?:\[\s*+)?\{\s*+"[^"\n]{1,50}"\s*+:')
+_FENCE = re.compile(r"\s*+```\w*+ *+\n")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _HEAD_LINES = 200
 
 
@@ -40,34 +45,19 @@ def read_transcripts(data: bytes, options: ReadOptions) -> list[Transcript]:
         return read_workbook(data, options)
     if kind == "docx":
         return _read_text(docx_text(data), None, options)
-    return _read_text(_decoded(data, options.encoding), kind, options)
-
-
-def _decoded(data: bytes, encoding: str | None) -> str:
     for signature, what in _OTHER_FILES.items():
         if re.match(signature, data, re.DOTALL):
             raise unreadable(f"it is {what}")
-    if encoding is None:
-        from chardet import EncodingEra, detect
-
-        encoding = detect(
-            data, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=len(data) + 1
-        )["encoding"]
-    if encoding is None:
-        raise unreadable("it is not text, .docx or .xlsx (if it is text, give its --encoding)")
-    try:
-        text = data.decode(encoding)
-    except LookupError:
-        raise unreadable(f"--encoding {quoted(encoding)} is not a known text encoding") from None
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise unreadable(f"line {line} is not {encoding} text: give its --encoding") from None
-    # Files that were joined have a byte-order mark each, and DOS ends one with Ctrl-Z.
-    text = text.replace("\n\ufeff", "\n").lstrip("\ufeff").rstrip("\x1a\x00")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text, notes = decoded(data, options.encoding)
+    transcripts = _read_text(text, kind, options)
+    for transcript in transcripts:
+        transcript.notes += notes
+    return transcripts
 
 
 def _read_text(text: str, kind: str | None, options: ReadOptions) -> list[Transcript]:
+    if fence := _FENCE.match(text):  # pasted from a chat or a wiki; line numbers are kept
+        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     if kind == "jsonl" or (kind is None and _TWO_OBJECTS.match(text)):
         return read_jsonl(text)
     if kind == "json" or (kind is None and _JSON.match(text)):
@@ -78,6 +68,8 @@ def _read_text(text: str, kind: str | None, options: ReadOptions) -> list[Transc
     separator = None if kind == "text" else separator_of(text, options)
     if separator or kind in ("csv", "tsv") or (kind is None and options.text_column):
         return read_delimited(text, separator or ("\t" if kind == "tsv" else ","), options)
+    if kind is None and _LATE_JSON.match(text):
+        raise at(1, "text comes before the JSON: delete it")
     return [read_text(_lines(text))]
 
 
@@ -103,4 +95,6 @@ def _is_captions(head: list[str]) -> bool:
 
 
 def _lines(text: str) -> list[str]:
+    if "\x1b" in text:  # saved from a terminal
+        text = _COLOUR.sub("", text)
     return [line.strip() for line in text.split("\n")]

@@ -102,7 +102,7 @@ def is_message(fields: object, *, typed: bool = False) -> bool:
         return False
     if fields.get("type") in ("utterance", "join", "leave", "rename", "end") or "split" in fields:
         return True
-    return not typed and {"speaker", "text"} <= fields.keys()
+    return not typed and {"speaker", "text"} <= fields.keys() and "segments" not in fields
 
 
 def to_line(message: Message, **extra: object) -> bytes:

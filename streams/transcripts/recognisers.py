@@ -73,26 +73,32 @@ def _segments(document: Any, depth: int = 0) -> tuple[list[Any], Any]:
 
 
 def _deepgram(results: Segment) -> list[Segment]:
-    segments = _dicts(results.get("utterances"))
-    if not segments:
-        for number, channel in enumerate(_dicts(results.get("channels"))):
-            best = _first(channel.get("alternatives"))
-            paragraphs = _dicts(_dict(best.get("paragraphs")).get("paragraphs"))
-            found = (
-                [
-                    {**paragraph, "text": _joined(_dicts(paragraph.get("sentences")))}
-                    for paragraph in paragraphs
-                ]
-                or list(_runs(_dicts(best.get("words"))))
-                or [{"text": best.get("transcript")}]
-            )
-            segments += [{**segment, "channel": number} for segment in found]
-    # Each channel numbers its own speakers from 0.
+    if utterances := _dicts(results.get("utterances")):
+        return _by_channel(utterances)
+    paragraphs, words, texts = [], [], []
+    for number, channel in enumerate(_dicts(results.get("channels"))):
+        best = _first(channel.get("alternatives"))
+        for each in _dicts(_dict(best.get("paragraphs")).get("paragraphs")):
+            text = _joined(_dicts(each.get("sentences")))
+            paragraphs.append({**each, "text": text, "channel": number})
+        words += [{**word, "channel": number} for word in _dicts(best.get("words"))]
+        texts.append({"text": best.get("transcript"), "channel": number})
+    if words and not paragraphs:
+        return list(_runs(_interleaved(_by_channel(words)) if len(texts) > 1 else words))
+    return _by_channel(paragraphs or texts)
+
+
+def _by_channel(segments: list[Segment]) -> list[Segment]:
+    """Name speakers for their channel too, since each channel numbers its own from 0."""
     if len({str(segment.get("channel")) for segment in segments}) > 1:
         for segment in segments:
             speaker = "" if segment.get("speaker") is None else f" speaker {segment['speaker']}"
             segment["speaker"] = f"channel {segment.get('channel')}{speaker}"
     return segments
+
+
+def _interleaved(words: list[Segment]) -> list[Segment]:
+    return sorted(words, key=lambda word: _number(word.get("start")))
 
 
 def _aws(results: Segment) -> list[Segment]:
@@ -105,7 +111,7 @@ def _aws(results: Segment) -> list[Segment]:
             for channel in channels
             for word in _aws_words(channel)
         ]
-        return list(_runs(sorted(words, key=lambda word: _number(word["start"]))))
+        return list(_runs(_interleaved(words)))
     words = _aws_words(results)
     if ready and not (turns and words):
         return ready

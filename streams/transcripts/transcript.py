@@ -41,16 +41,14 @@ class Transcript:
         transcript = cls(unit=unit, notes=list(notes))
         backwards = []
         for cue in cues:
-            text = cue.text.strip()
+            text = _one_line(cue.text)
             if not text or (unit != "row" and not text.strip(_NOT_WORDS)):
                 continue
-            if not text.isprintable():
-                text = " ".join(filter(None, map(str.strip, text.splitlines())))
             end = cue.end
             if end is not None and cue.start is not None and end < cue.start:
                 backwards.append(cue.place)
                 end = None
-            speaker = cue.speaker if cue.speaker and not cue.speaker.isspace() else None
+            speaker = _one_line(cue.speaker or "") or None
             try:
                 transcript.messages.append(Utterance(speaker, text, cue.start, end))
             except InputError as error:
@@ -60,6 +58,13 @@ class Transcript:
             where = listed(backwards, unit)
             transcript.notes.append(f"an end time before its start was left out ({where})")
         return transcript
+
+
+def _one_line(text: str) -> str:
+    if text.isprintable():
+        return text.strip()
+    lines = text.replace("\xa0", " ").replace("\0", "").splitlines()
+    return " ".join(filter(None, map(str.strip, lines)))
 
 
 def spell_alike(cues: list[Cue]) -> list[str]:

@@ -72,7 +72,7 @@ def _cues():
 
 
 CUES = list(_cues())
-ACTS = 45  # sentences, so two windows close
+ACTS = 46  # sentences, so two windows close
 
 
 def outcome(events):

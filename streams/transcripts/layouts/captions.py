@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from streams.transcripts.layouts.blocks import Block, blocks_of
 from streams.transcripts.layouts.labels import find_labels, named_on_change, split_label
-from streams.transcripts.layouts.names import Likeness, likeness
+from streams.transcripts.layouts.names import SENTENCE_ENDS, Likeness, likeness, name_lines
 from streams.transcripts.transcript import Cue, Transcript, heading_note, unreadable
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?(?:\s([^<>]*+))?>")
@@ -88,20 +88,8 @@ def _name_lines(blocks: list[Block]) -> list[Cue] | None:
     """Older Teams: the name is the line after the timing."""
     firsts = Counter(block.lines[0] for block in blocks if len(block.lines) > 1)
     spoken = sum(bool(block.lines) for block in blocks)
-    if firsts.total() <= spoken / 2:
-        return None
-    names = {
-        line
-        for line, count in firsts.items()
-        if ": " not in line
-        and not line.endswith(":")
-        and (count > 1 or not line.endswith("."))
-        and likeness(line) >= (Likeness.PROSE if count > 2 else Likeness.POSSIBLE)
-    }
-    sure = sum(
-        firsts[name] for name in names if firsts[name] > 1 or likeness(name) is Likeness.NAME
-    )
-    if sure < 0.75 * firsts.total():
+    names = name_lines(firsts, firsts.total()) if firsts.total() > spoken / 2 else None
+    if not names:
         return None
     return [
         _cue(block, _plain(block.lines[0]), " ".join(block.lines[1:]))
@@ -137,7 +125,7 @@ def _prefixed(blocks: list[Block], notes: list[str]) -> Iterator[Cue]:
 
 
 def _is_new_name(label: str, line_before: str) -> bool:
-    return line_before.endswith((".", "?", "!")) and likeness(label) is Likeness.NAME
+    return line_before.endswith(SENTENCE_ENDS) and likeness(label) is Likeness.NAME
 
 
 def _cue(block: Block, speaker: str | None, marked_up: str) -> Cue:

@@ -1,22 +1,26 @@
 """A transcript document's lines, without its Markdown and without what its tool added."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from streams.transcripts.clock import STAMP
+from streams.transcripts.layouts.names import Likeness, likeness
 
-_MARKDOWN = re.compile(r"^(?:#{1,6} |(?:[-*>] )?(?:\[[\d:.]+\] )?(?:\*\*|__)\S)", re.MULTILINE)
+_MARKDOWN = re.compile(r"^(?:#{1,6} |(?:[-*>] )?(?:\[[\d:.]+\] )?(?:\*|__)\S)", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} +")
 _EMPHASIS = re.compile(r"(?<![\\\w*])(\*{1,3}|__)(?=[^\s*])([^*]{1,500}?)(?<![\s\\])\1(?!\*)")
 _LINK = re.compile(r"(?<!\\)\[([^\[\]]{0,200})\]\((?:https?:|mailto:|[#?])[^()\s]{0,2000}\)")
 _ANCHOR = re.compile(r" ?\{#[^{}]{0,100}\}$")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_TITLE = re.compile(r"(?:\W{0,3}|.{0,200} [-–—] )Transcript", re.IGNORECASE)
+_TITLE = re.compile(r"(?:\W{0,3}|.{0,200} [-–—] )(?:Transcript|TRANSCRIPT)")
+_ENDS_IN_TIME = re.compile(r"[^\d,] \d+:\d\d$")
+_NOTES_LINES = 200
 _BOILERPLATE = re.compile(
     rf"(?:Meeting|Transcription) ended after {STAMP}.{{0,5}}"
     r"|This editable transcript was computer[ -]generated.*"
     r"|Transcribed by (?:https?://)?otter\.ai/?"
-    r"|[^:]{0,120} (?:started|stopped) transcription"
+    r"|(?P<name>[^:]{1,120}) (?:started|stopped) transcription"
     r"|[-=_*]{3,}"
 )
 
@@ -49,25 +53,26 @@ def lines_of(raw: list[str]) -> tuple[list[Line], list[int]]:
 
 
 def _is_boilerplate(text: str) -> bool:
-    return (text[0] in "-=_*" or "ranscri" in text or "ended after" in text) and bool(
-        _BOILERPLATE.fullmatch(text)
-    )
+    if not (text[0] in "-=_*" or "ranscri" in text or "ended after" in text):
+        return False
+    found = _BOILERPLATE.fullmatch(text)
+    return found is not None and (not found["name"] or likeness(found["name"]) >= Likeness.POSSIBLE)
 
 
 def _is_title(lines: list[Line], index: int) -> bool:
-    """A line that says "Transcript" is a title if it is near the top, or if Meet's clock follows."""
-    if not _TITLE.fullmatch(lines[index].text):
+    """A line that says "Transcript" is a title if Meet's clock follows, or no turn has come yet."""
+    if not _TITLE.fullmatch(lines[index].text) or index + 1 == len(lines):
         return False
     if any(line.text == "00:00:00" for line in lines[index + 1 : index + 4]):
         return True
-    if index > 200:
+    if index > _NOTES_LINES:
         return False
-    before = [line.text for line in lines[:index]]
-    labels = [text.partition(": ")[0] for text in before if ": " in text]
-    has_turns = len(set(labels)) < len(labels) or any(re.search(r"  \d+:\d\d$", t) for t in before)
-    return (
-        not has_turns and (index == 0 or ": " not in lines[index].text) and index + 1 < len(lines)
-    )
+    # Turns show in a time after a name, or in a label that comes again.
+    labels = [line.text.partition(": ") for line in lines[: 2 * _NOTES_LINES]]
+    counts = Counter(label for label, colon, _ in labels if colon)
+    if any(colon and counts[label] > 1 for label, colon, _ in labels[: index + 1]):
+        return False
+    return not any(_ENDS_IN_TIME.search(line.text) for line in lines[1:index])
 
 
 def _unmarked(place: int, text: str) -> Line:

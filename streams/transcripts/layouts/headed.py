@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from streams.transcripts.clock import CLOCK, seconds
 from streams.transcripts.layouts.document import Line
-from streams.transcripts.layouts.names import Likeness, likeness
+from streams.transcripts.layouts.names import Likeness, likeness, name_lines
 from streams.transcripts.layouts.turns import Turn
 
 _TIME = rf"(?P<time>{CLOCK})"
@@ -50,29 +50,26 @@ def headed_turns(lines: list[Line], labelled: int) -> tuple[list[Turn], list[Lin
             turn = Turn(line.place, header.name or None, [], header.time, header.end)
             turn.wall_clock = header.form is _ZOOM
             turns.append(turn)
-        elif index - 1 not in headers or line.text:
+        else:
             turns[-1].lines.append(line.text)
     return turns, lines[:first]
 
 
 def with_names_beside_times(lines: list[Line]) -> list[Line]:
-    """Join a name to a time on the next line, where copying from a web page has parted them."""
-    times = [i for i in range(1, len(lines)) if _is_bare_time(lines[i].text)]
-    above = Counter(lines[i - 1].text for i in times)
-    names = {
-        text
-        for text in above
-        if ":" not in text and text[-1] != "." and likeness(text) >= Likeness.POSSIBLE
-    }
-    sure = sum(above[name] for name in names if above[name] > 1 or likeness(name) is Likeness.NAME)
-    if len(times) < 2 or sure < 0.75 * len(times):
-        return lines
-    joined = {i - 1 for i in times if lines[i - 1].text in names}
-    return [
-        Line(line.place, f"{line.text}  {lines[i + 1].text}") if i in joined else line
-        for i, line in enumerate(lines)
-        if i - 1 not in joined
-    ]
+    """Join each time to the name above or below it, where copying from a page has parted them."""
+    times = [index for index, line in enumerate(lines) if _is_bare_time(line.text)]
+    for step in (-1, 1) if len(times) > 1 else ():
+        beside = {index + step: index for index in times if 0 <= index + step < len(lines)}
+        names = name_lines(Counter(lines[index].text for index in beside), len(times))
+        pairs = {name: time for name, time in beside.items() if lines[name].text in names}
+        if pairs:
+            moved = set(pairs.values())
+            return [
+                Line(line.place, f"{line.text}  {lines[pairs[i]].text}") if i in pairs else line
+                for i, line in enumerate(lines)
+                if i not in moved
+            ]
+    return lines
 
 
 def _is_bare_time(text: str) -> bool:
@@ -82,31 +79,21 @@ def _is_bare_time(text: str) -> bool:
 def _headers(lines: list[Line]) -> dict[int, _Header]:
     found = {index: header for index, line in enumerate(lines) if (header := _header(line.text))}
     counts = Counter(header.name for header in found.values())
-    looks = {name: likeness(name) for name in counts if name}
-    distinct = {
+    likely = {name for name in counts if name and likeness(name) >= Likeness.POSSIBLE}
+    forms = Counter(h.form for h in found.values() if h.name in likely or h.form is _ZOOM)
+    # Where a file marks its headers distinctly, any name may take that form, and no other will do.
+    distinct = sum(forms[form] for form in _DISTINCT) > forms.total() / 2
+    if distinct:
+        marked = {h.name for h in found.values() if h.form in _DISTINCT and forms[h.form]}
+        known = {name for name in marked if forms[_ZOOM] or counts[name] > 2 or likeness(name)}
+    else:
+        known = {name for name in likely if counts[name] > 1}
+    sure = {index for index, header in found.items() if header.name in known}
+    doubtful = {
         index
         for index, header in found.items()
-        if header.form is _ZOOM
-        or (header.form in _DISTINCT and (looks[header.name] or counts[header.name] > 2))
+        if not header.name or (not distinct and header.name in likely and header.name[-1] != ".")
     }
-    known = {found[index].name for index in distinct}
-    # Where a file marks its headers clearly, a line in a looser form is speech.
-    clear = (
-        len(distinct) > sum(looks.get(h.name, 0) >= Likeness.POSSIBLE for h in found.values()) / 2
-    )
-    if not clear:
-        known |= {
-            name for name, look in looks.items() if look >= Likeness.POSSIBLE and counts[name] > 1
-        }
-    sure = {index for index, header in found.items() if index in distinct or header.name in known}
-
-    def may_be(header: _Header) -> bool:
-        if not header.name:
-            return True
-        # A name on the right is also how a caption with no speaker looks: `10:01:02 Okay`.
-        return not clear and looks[header.name] >= Likeness.POSSIBLE and header.name[-1] != "."
-
-    doubtful = {index for index, header in found.items() if index not in sure and may_be(header)}
     headers = _in_order(found, sure, doubtful, len(lines))
     # Headers have speech under them, unlike lines that each begin with a time.
     empty = sum(index + 1 in found or index + 1 == len(lines) for index in headers)
@@ -142,6 +129,11 @@ def _header(text: str) -> _Header | None:
     for form in forms:
         if found := form.fullmatch(text):
             name = found["name"].strip()
-            if form is _ZOOM or ": " not in name:
+            if form is _ZOOM or ": " not in name or _is_room(name, form):
                 return _Header(name.rstrip(":"), found["time"], found.groupdict().get("end"), form)
     return None
+
+
+def _is_room(name: str, form: re.Pattern[str]) -> bool:
+    """Whether a colon is part of a name, as in `Room 4: Orchard  0:03`."""
+    return form in _DISTINCT and likeness(name) is Likeness.NAME

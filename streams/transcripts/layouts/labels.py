@@ -68,7 +68,11 @@ def named_on_change(labels: Sequence[Label | None]) -> bool:
 
 def _believed(counts: Counter[str], lines: int) -> set[str]:
     looks = {name: likeness(name) for name in counts}
-    likely = sum(counts[name] for name, look in looks.items() if look >= Likeness.POSSIBLE)
+    likely = sum(
+        count
+        for name, count in counts.items()
+        if looks[name] >= (Likeness.PROSE if count > 1 else Likeness.POSSIBLE)
+    )
     usual = likely >= 0.7 * lines  # so a line is expected to have a label
     spellings = {name.casefold() for name, look in looks.items() if look is Likeness.NAME}
     # How often a label must occur, by how it looks.

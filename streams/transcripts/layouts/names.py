@@ -1,6 +1,7 @@
 """Telling a speaker's name from speech that only looks like one."""
 
 import re
+from collections import Counter
 from enum import IntEnum
 
 from assistant.speech.lexicon import HANGING, OPENERS
@@ -20,6 +21,7 @@ FIELDS = frozenset(
         ","
     )
 )
+SENTENCE_ENDS = tuple(".?!…。？！")
 _NUMBERED = re.compile(r"(?:step|item|option|point|phase|part|slide|page|plan|agenda item) \w\w?")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")  # pronouns, a team, a company
 _AFFILIATION = re.compile(r" [|/–—-] ")
@@ -42,13 +44,26 @@ def likeness(label: str) -> Likeness:
         return Likeness.NEVER
     if _NEVER.search(bare) or not any(map(str.isalnum, bare)):
         return Likeness.NEVER
-    words = _AFFILIATION.split(bare)[0].split()
-    if len(words) > 6 or _is_prose(words):
+    words = _AFFILIATION.split(bare, 1)[0].split()
+    if _is_prose(words):
         return Likeness.PROSE
     lower = [word for word in words if word.islower() and word[0] != "@"]
     if lower and (len(lower) == len(words) or not _PARTICLES.issuperset(lower)):
-        return Likeness.POSSIBLE
-    return Likeness.NAME
+        return Likeness.POSSIBLE if len(words) <= 6 else Likeness.PROSE
+    return Likeness.NAME if len(words) <= 12 else Likeness.PROSE
+
+
+def name_lines(counts: Counter[str], cues: int) -> set[str]:
+    """Which of the lines that stand where a name might are names. None, unless most cues have one."""
+    looks = {line: likeness(line) for line in counts if ": " not in line and line[-1] != ":"}
+    names = {
+        line
+        for line, look in looks.items()
+        if look >= (Likeness.PROSE if counts[line] > 2 else Likeness.POSSIBLE)
+        and (line[-1] != "." or " " in line and look is Likeness.NAME)
+    }
+    sure = sum(counts[name] for name in names if counts[name] > 1 or looks[name] is Likeness.NAME)
+    return names if sure >= 0.75 * cues else set()
 
 
 def _is_prose(words: list[str]) -> bool:

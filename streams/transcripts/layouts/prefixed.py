@@ -7,7 +7,7 @@ from typing import NamedTuple
 from streams.transcripts.clock import CLOCK, seconds
 from streams.transcripts.layouts.document import Line
 from streams.transcripts.layouts.labels import Label, find_labels, named_on_change, split_label
-from streams.transcripts.layouts.names import FIELDS
+from streams.transcripts.layouts.names import FIELDS, SENTENCE_ENDS, Likeness, likeness
 from streams.transcripts.layouts.turns import Turn
 
 _RANGE = rf"(?P<start>{CLOCK})(?: ?(?:-->|->|[-–]) ?(?P<end>{CLOCK}))?"
@@ -18,7 +18,7 @@ _BESIDE_NAME = re.compile(
     rf"(?P<name>[^:]{{1,120}}?)(?::? ?[\[(]| (?=\d)){_RANGE}(?:[\])]:?|:)(?:\s++|$)"
 )
 _ZOOM_CHAT = re.compile(r"From\s+(.{1,120}?)(?:\s+[Tt]o\s[^:]{1,120})?\s?:(?=\s|$)")
-_SENTENCE_ENDS = tuple(".?!…。？！")
+_MOST_FIELDS = 3
 
 
 class Said(NamedTuple):
@@ -31,19 +31,27 @@ class Said(NamedTuple):
     dated: bool = False
 
 
-def labelled_lines(lines: list[Line]) -> list[tuple[Said, Label | None]]:
+Labelled = tuple[Said, Label | None]
+
+
+def labelled_lines(lines: list[Line]) -> list[Labelled]:
     said = [_timed(line) for line in lines]
-    # Speech may begin with a time too, but only here and there.
-    times = sum(bool(each.start and each.text) for each in said)
-    if times < 0.3 * sum(bool(each.text and ":" in each.line.text) for each in said):
-        said = [
-            each if _is_clearly_timed(each) else Said(each.line, each.line.text) for each in said
-        ]
+    # Speech may begin with a time too, or be one, but only here and there.
+    timed = sum(bool(each.start and each.text) for each in said)
+    leading = timed >= 0.3 * sum(bool(each.text and ":" in each.line.text) for each in said)
+    markers = [seconds(each.start) for each in said if each.start and not each.text]
+    marked = len(markers) > 1 and markers == sorted(markers)
+    said = [
+        each
+        if not each.start or (leading if each.text else marked) or _is_distinct(each)
+        else Said(each.line, each.line.text)
+        for each in said
+    ]
     labels = iter(find_labels([each.text for each in said if each.text]))
     return [(each, next(labels) if each.text else None) for each in said]
 
 
-def prefixed_turns(lines: list[tuple[Said, Label | None]]) -> tuple[list[Turn], list[Line]]:
+def prefixed_turns(lines: list[Labelled]) -> tuple[list[Turn], list[Line]]:
     """The turns, and the lines that are none: the document's heading and its subheadings."""
     counts = Counter(label.name for _, label in lines if label)
     begin = _heading_length(lines, counts)
@@ -72,51 +80,49 @@ def prefixed_turns(lines: list[tuple[Said, Label | None]]) -> tuple[list[Turn], 
     return turns, others
 
 
-def _heading_length(lines: list[tuple[Said, Label | None]], counts: Counter[str]) -> int:
+def _heading_length(lines: list[Labelled], counts: Counter[str]) -> int:
     """How many lines come before the first turn."""
-    length = 0
-    has_fields = False
     for index, (said, label) in enumerate(lines):
-        if said.start:
-            return index if seconds(said.start) == 0 or not label or not has_fields else length
-        field = split_label(said.text)
-        if label and not said.line.is_heading:
-            # `Moderator: Mirela Quandt` comes once, among other fields or just above the turns.
-            once = counts[label.name] == 1 and not label.rest.endswith(_SENTENCE_ENDS)
-            if not (once and _is_field(lines, index, label, counts, has_fields)):
-                return index
-        has_fields = has_fields or bool(field and field.name.lower() in FIELDS)
-        length = index + 1
+        if said.start and not _is_known_field(said):
+            return index
+        if label and not said.line.is_heading and not _is_field(lines, index, label, counts):
+            return index
     return 0
 
 
-def _is_field(
-    lines: list[tuple[Said, Label | None]],
-    index: int,
-    label: Label,
-    counts: Counter[str],
-    has_fields: bool,
-) -> bool:
-    if label.rest in counts:
-        return True
-    if not label.rest or len(label.rest.split()) > 8:
+def _is_field(lines: list[Labelled], index: int, label: Label, counts: Counter[str]) -> bool:
+    """Whether a line such as `Moderator: Ana Li` belongs to the heading."""
+    once = counts[label.name] == 1
+    value = label.rest
+    if not value or value.endswith(SENTENCE_ENDS) or value.count(" ") > 8:
         return False
-    # Among known fields, and in their paragraph rather than in that of the first turn.
-    following = [split_label(said.text) for said, _ in lines[index + 1 : index + 4]]
-    for distance, field in enumerate(following, 1):
-        if lines[index + distance][0].line.place > lines[index][0].line.place + distance:
-            return has_fields and lines[index - 1][0].line.place == lines[index][0].line.place - 1
-        if field and field.name.lower() in FIELDS:
-            return True
-        if not field or counts[field.name] > 1:
-            break
-    return False
-
-
-def _is_clearly_timed(said: Said) -> bool:
-    if not said.start:
+    if once and value in counts:
         return True
-    return said.start.count(":") == 2 or said.line.text[0] in "[("
+    if not once and likeness(value) < Likeness.NAME:
+        return False
+    # Otherwise a known field must follow it, or come before it in a paragraph that soon ends.
+    above, below = _paragraph(lines, index, -1), _paragraph(lines, index, 1)
+    ends_soon = len(below) < min(_MOST_FIELDS, len(lines) - index - 1)
+    return any(map(_is_known_field, below[:1])) or (ends_soon and any(map(_is_known_field, above)))
+
+
+def _paragraph(lines: list[Labelled], index: int, step: int) -> list[Said]:
+    """The nearest few lines on one side, as far as a blank one."""
+    offset = lines[index][0].line.place - index
+    near = range(index + step, index + step * (_MOST_FIELDS + 1), step)
+    return [
+        lines[i][0] for i in near if 0 <= i < len(lines) and lines[i][0].line.place == i + offset
+    ]
+
+
+def _is_known_field(said: Said) -> bool:
+    label = split_label(said.line.text)
+    return label is not None and label.name.lower() in FIELDS
+
+
+def _is_distinct(said: Said) -> bool:
+    """Whether a time is written as nobody's speech would be."""
+    return (said.start or "").count(":") == 2 or said.line.text[0] in "[("
 
 
 def _timed(line: Line) -> Said:

@@ -2,6 +2,8 @@
 
 from streams.transcripts.layouts.document import Line, lines_of
 from streams.transcripts.layouts.headed import headed_turns, with_names_beside_times
+from streams.transcripts.layouts.labels import split_label
+from streams.transcripts.layouts.names import FIELDS, SENTENCE_ENDS
 from streams.transcripts.layouts.prefixed import labelled_lines, prefixed_turns
 from streams.transcripts.layouts.turns import Turn, cues_of
 from streams.transcripts.transcript import Transcript, heading_note, spell_alike
@@ -26,5 +28,9 @@ def read_text(raw: list[str]) -> Transcript:
 
 
 def _is_speech(line: Line) -> bool:
-    is_sentence = line.text.endswith(tuple(".?!…。？！")) or line.text.count(" ") > 15
-    return is_sentence and not line.is_heading and ": " not in line.text[:30]
+    label = split_label(line.text)
+    if line.is_heading or (label and label.name.lower() in FIELDS):
+        return False
+    # A long line without a full stop is speech too, unless it is a list of names or keywords.
+    words = line.text.count(" ")
+    return line.text.endswith(SENTENCE_ENDS) or words > max(15, 4 * line.text.count(","))

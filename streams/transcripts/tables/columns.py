@@ -40,6 +40,7 @@ _UNITS = {
     **dict.fromkeys(["s", "sec", "secs", "seconds"], "s"),
     **dict.fromkeys(["min", "mins", "minutes"], "min"),
 }
+_MOST_CANDIDATES = 5
 _ASIDE = re.compile(r"[(\[].*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[^\W_]+")
 
@@ -53,7 +54,7 @@ def columns_of(headings: Sequence[Any], options: ReadOptions) -> dict[str, list[
         role: sorted(
             (index for index, key in enumerate(keys) if key in ranks and index not in taken),
             key=lambda index: ranks[keys[index]],
-        )
+        )[:_MOST_CANDIDATES]
         for role, ranks in _RANKS.items()
     }
     return found | named

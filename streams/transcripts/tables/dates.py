@@ -20,7 +20,7 @@ def instants(cells: list[str], *, day_first: bool) -> list[float | None]:
 
         swap = day_first and bool(_DAY_AND_MONTH.search(date))
         try:
-            return _unix(parser.parse(date, _DEFAULT, dayfirst=swap, tzinfos=_zone))
+            return _unix(parser.parse(date, default=_DEFAULT, dayfirst=swap, tzinfos=_zone))
         except (ValueError, ArithmeticError):
             return None
 

@@ -89,7 +89,8 @@ def _is_even(rows: list[Row], separator: str) -> bool:
         return False
     # Sentences have commas too, but then no column is all names or all times.
     columns = zip(*(cells for _, cells in rows if len(cells) == width), strict=True)
-    return separator == "\t" or (count > 2 and any(map(_is_terse, columns)))
+    familiar = len(rows[0][1]) == width and columns_of(rows[0][1], ReadOptions())["speaker"]
+    return separator == "\t" or bool(familiar) or (count > 2 and any(map(_is_terse, columns)))
 
 
 def _is_terse(column: tuple[str, ...]) -> bool:

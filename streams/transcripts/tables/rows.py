@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
+from assistant.errors import InputError
 from streams.transcripts.options import ReadOptions
 from streams.transcripts.tables.columns import (
     Row,
@@ -52,6 +53,8 @@ def read_rows(
         Cue(place, None if (name := _text(speaker)) in _NOBODY else name, _text(text))
         for (place, _), speaker, text in zip(rows, column["speaker"], column["text"], strict=True)
     ]
+    if rows and chosen["text"] is None:
+        raise InputError("no_speech", f"every {unit}'s text is empty")
     notes = list(notes)
     if unit == "row":
         notes += spell_alike(cues)

@@ -1,6 +1,7 @@
 """Start and end columns as seconds: from numbers, clock times or dates."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -163,6 +164,8 @@ class Timing:
 
 def _text(cell: Any) -> str:
     text = "" if cell is None else str(cell).strip().strip("[]()'")
+    if not text.isascii():  # full-width digits, and narrow spaces before AM
+        text = unicodedata.normalize("NFKC", text)
     return "" if len(text) < 5 and text.lower() in MISSING else text
 
 

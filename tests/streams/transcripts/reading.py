@@ -1,0 +1,28 @@
+"""Shorthand for reading a file that a test has just made up."""
+
+import pytest
+
+from assistant.errors import InputError
+from streams.transcripts import ReadOptions, parse_recordings
+
+
+def read(content, name="file.txt", **options):
+    data = content.encode() if isinstance(content, str) else content
+    return parse_recordings(data, name, ReadOptions(**options))
+
+
+def one(content, **options):
+    (recording,) = read(content, **options)
+    return recording
+
+
+def said(content, **options):
+    """Each cue as `speaker|text|start`."""
+    cues = one(content, **options).cues
+    return [f"{c.speaker or ''}|{c.text}|{'' if c.start is None else f'{c.start:g}'}" for c in cues]
+
+
+def refusal(content, **options):
+    with pytest.raises(InputError) as caught:
+        read(content, **options)
+    return caught.value.message

@@ -1,0 +1,170 @@
+import pytest
+
+from tests.streams.transcripts.reading import one, refusal, said
+from tests.streams.transcripts.writers import docx, paragraph
+
+TWO_TURNS = ["Ana Li|Hello there.|3", "Bo|Yes.|65"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "**{0}** {1}\n{2}", "**{0}**   {1}\n{2}", "{0}\t{1}\n{2}", "{0}\u00a0\u00a0{1}\n{2}",
+        "{0} [{1}]\n{2}", "{0} ({1}):\n{2}", "{0}: ({1})\n{2}", "{0} - {1}\n{2}", "{0}: {1}\n{2}",
+        "{1} {0}\n{2}", "[{1}] {0}\n{2}", "@{1} - {0}\n  {2}", "{0}\n{1}\n{2}", "### {0} {1}\n{2}",
+        "{1}\n{0}: {2}", "{1} {0}: {2}", "({1}) {0}: {2}", "[{1}]{0}: {2}", "{1} - {0}: {2}",
+        "{0} ({1}): {2}", "{0} [{1}]: {2}", "{0}: [{1}] {2}", "{1}\t{0}:\t{2}", "[{1}] {0}:\n{2}",
+        "[{1} --> 9:00] {0}: {2}", "[{1}] **{0}:** {2}", "**{0}** [{1}](https://example.org): {2}",
+        "[{1}] [{0}]: {2}", "{1}\n{0}\n{2}", "{0} | {1}\n{2}", "[{1} - 9:00] {0}\n{2}",
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_ways_to_write_a_name_and_a_time(form, between):
+    turns = [("Ana Li", "0:03", "Hello there."), ("Bo", "1:05", "Yes.")]
+    assert said(between.join(form.format(*turn) for turn in turns)) == TWO_TURNS
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{0}:\n{1}",
+        "{0}:{1}",
+        "{0} : {1}",
+        "- {0}: {1}",
+        "__{0}__: {1}",
+        "<{0}> {1}",
+        "{0}:\t{1}",
+        "*{0}*: {1}",
+    ],
+)
+def test_ways_to_write_a_name(form):
+    text = "\n".join(form.format(*turn) for turn in [("Ana Li", "Hello there."), ("Bo", "Yes.")])
+    assert said(text) == ["Ana Li|Hello there.|", "Bo|Yes.|"]
+
+
+CASES = {
+    "speech that ends in a time, with single spaces": (
+        "Ana 0:03\nWhen?\nTuesday 9:30\nBo 0:09\n9:30\nAna 0:12\nFine.\nSee you at 0:15\nBye.",
+        ["Ana|When? Tuesday 9:30|3", "Bo|9:30|9", "Ana|Fine. See you at 0:15 Bye.|12"],
+    ),
+    "colons under headers": (
+        "Ana  0:03\nBo: that is your job.\n\nBo  0:09\nFine.\n\nAna  0:12\nGood.",
+        ["Ana|Bo: that is your job.|3", "Bo|Fine.|9", "Ana|Good.|12"],
+    ),
+    "a name with a colon": (
+        "Room 4: Orchard  0:03\nHi.\n\nBo  0:09\nFine.",
+        ["Room 4: Orchard|Hi.|3", "Bo|Fine.|9"],
+    ),
+    "times without names": (
+        "0:03  \nHello there.\nAll well?\n\n1:05  \nYes.\n\nTranscribed by https://otter.ai",
+        ["|Hello there. All well?|3", "|Yes.|65"],
+    ),
+    "a date above the turns": (
+        "Sync\n4 March 2031, 00:01\nAna Li 0:03\nHello there.\nBo 1:05\nYes.",
+        TWO_TURNS,
+    ),
+    "a clock that steps back in crosstalk": (
+        "16:02:02 Okay\n16:02:06 Yes\n16:02:04 Right\n16:02:09 Okay",
+        ["|Okay|0", "|Yes|4", "|Right|2", "|Okay|7"],
+    ),
+    "Zoom's chat": (
+        "10:01:02 From Ana Li to Everyone:\n\tHello there.\n10:01:07\t From  Bo : Yes.",
+        ["Ana Li|Hello there.|0", "Bo|Yes.|5"],
+    ),
+    "a dated chat": (
+        "[3/4/31, 11:59:58 PM] Ana: Hi\n[3/5/31, 12:00:03 AM] Bo: Yes",
+        ["Ana|Hi|0", "Bo|Yes|5"],
+    ),
+    "notes above Meet's transcript": (
+        "# Notes\n**Summary**\nAna Li spoke.\n* **Glass**: It is late.\n* **Frames**: Also.\n"
+        "# Transcript\nMar 4, 2031\n## Sync \\- Transcript\n### 00:00:00 {#00:00:00}\n**Ana Li:** Hi.",
+        ["Ana Li|Hi.|0"],
+    ),
+    "a turn that goes on past a marker": (
+        "00:00:00\nAna: One\n00:01:00\nand two.\nBo: Yes.",
+        ["Ana|One|0", "Ana|and two.|60", "Bo|Yes.|"],
+    ),
+    "a moderator who is named, and one who speaks": (
+        "Title: Sync\nModerator: Ana Li\nRoom: 4B\n\nModerator 2: Welcome.\nBo: Thanks.",
+        ["Moderator 2|Welcome.|", "Bo|Thanks.|"],
+    ),
+    "a moderator who is both": (
+        "Date: 4 March\nModerator: Ana Li\n\nModerator: Welcome.\nBo: Thanks.\nModerator: Go on.",
+        ["Moderator|Welcome.|", "Bo|Thanks.|", "Moderator|Go on.|"],
+    ),
+    "a first speaker who never speaks again": (
+        "Date: 4 March\nCy: hello all\nAna: hi\nBo: hey\nAna: so",
+        ["Cy|hello all|", "Ana|hi|", "Bo|hey|", "Ana|so|"],
+    ),
+    "speech above the first name": (
+        "Sync\nIs this thing on?\nAna: Yes.\nBo: Good.",
+        ["|Is this thing on?|", "Ana|Yes.|", "Bo|Good.|"],
+    ),
+    "colons and times inside a turn": (
+        "Ana: Two things.\nNote: it rains.\nStep 1: dig.\n10:30 is fine.\nBo: Meet at 10:30: sharp.",
+        [
+            "Ana|Two things. Note: it rains. Step 1: dig. 10:30 is fine.|",
+            "Bo|Meet at 10:30: sharp.|",
+        ],
+    ),
+    "an answer that is only a time": (
+        "Ana: When?\nBo: 10:30\nAna: Fine.\nBo: Or\n11:00\nAna: No.",
+        ["Ana|When?|", "Bo|10:30|", "Ana|Fine.|", "Bo|Or 11:00|", "Ana|No.|"],
+    ),
+    "questions and answers": ("Q: Why?\nA: Rain.", ["Q|Why?|", "A|Rain.|"]),
+    "a name in two cases": (
+        "Ana: One.\nBo: Two.\nana: Three.",
+        ["Ana|One.|", "Bo|Two.|", "Ana|Three.|"],
+    ),
+    "a recogniser's unknown speaker": (
+        "[SPEAKER_00]: One.\nTwo.\n[SPEAKER_01]: Three.",
+        ["SPEAKER_00|One.|", "|Two.|", "SPEAKER_01|Three.|"],
+    ),
+    "no names at all": (
+        "Well, we met.\nSo, it rained.\nMy point, then: stay in.",
+        ["|Well, we met.|", "|So, it rained.|", "|My point, then: stay in.|"],
+    ),
+    "speech about a transcript": (
+        "Ana: I have started transcription\nBo: Send the\ntranscript\nAna: Yes.",
+        ["Ana|I have started transcription|", "Bo|Send the transcript|", "Ana|Yes.|"],
+    ),
+    "speech about a transcript, under a header": (
+        "Ana 0:03\nOkay, I just started transcription\nBo 0:09\nGood.",
+        ["Ana|Okay, I just started transcription|3", "Bo|Good.|9"],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_documents(case):
+    content, expected = CASES[case]
+    assert said(content) == expected
+
+
+def test_what_is_passed_over_is_noted():
+    notes = one("# Sync\nDate: 4 March\n\n**Ana:** Hi.\n## Budget\n**Bo:** Yes.").notes
+    assert notes == ["passed over as a heading, not speech: lines 1, 2, 5"]
+
+
+def test_word_gives_its_text_once_without_deletions_or_tab_stops():
+    body = (
+        "<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>Ana:</w:t><w:tab/><w:t>A two</w:t>"
+        "<w:noBreakHyphen/><w:delText>no</w:delText><w:t>day job.</w:t></w:r>"
+        "<mc:Fallback><w:t>again</w:t></mc:Fallback></w:p>"
+    )
+    assert said(docx(body + paragraph("Bo: Yes."))) == ["Ana|A two-day job.|", "Bo|Yes.|"]
+
+
+def test_a_table_in_word():
+    rows = [
+        ("Time", "Speaker", "Text"),
+        ("0:03", "Ana Li", "Hello\nthere."),
+        ("1:05", "Bo", "Yes."),
+    ]
+    cells = ("".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) for row in rows)
+    assert said(docx("".join(f"<w:tr>{row}</w:tr>" for row in cells))) == TWO_TURNS
+
+
+def test_a_damaged_document_is_refused():
+    assert "not an intact" in refusal(docx(paragraph("Ana: Hi."))[:-30])
+    assert "not an intact" in refusal(docx("<w:p>"))

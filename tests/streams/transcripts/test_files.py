@@ -1,0 +1,193 @@
+import io
+import json
+
+import pytest
+
+from assistant.errors import InputError
+from assistant.limits import MAX_SPEAKERS
+from assistant.messages import MEETING_ID, End, Join, Utterance
+from streams.transcripts import MAX_FILE_BYTES, pace, read_recordings, stream_messages
+from streams.transcripts.limits import MAX_LINE_BYTES, MAX_UNPACKED_BYTES
+from tests.streams.transcripts.reading import one, read, refusal, said
+from tests.streams.transcripts.writers import docx, xlsx, zipped
+
+HELLO = {"speaker": "Ana", "text": "Hello."}
+
+
+def jsonl(*messages):
+    return "".join(json.dumps(message) + "\n" for message in messages)
+
+
+def heard(content):
+    return [message.text for message in one(content).messages if isinstance(message, Utterance)]
+
+
+def test_a_recording_announces_its_speakers_and_ends():
+    messages = one("Ana: Hi.\nBo: Yes.").messages
+    assert [type(message) for message in messages] == [Join, Join, Utterance, Utterance, End]
+
+
+def test_ids_are_valid_and_stay_distinct():
+    names = [
+        "定例会議",
+        "週次会議",
+        "встреча 1",
+        "собрание 1",
+        "a b",
+        "..",
+        "x" * 200,
+        "x" * 201,
+        "🌱",
+    ]
+    ids = [one("Ana: Hi.", name=f"{name}.txt").id for name in names]
+    assert all(MEETING_ID.fullmatch(each) and each.strip(".") for each in ids)
+    assert len(set(ids)) == len(names)
+    assert one("Ana: Hi.", name="a/Réunion du 4 mars.v2.txt").id == "Reunion-du-4-mars.v2"
+
+
+def test_captions_are_heard_by_start_time_and_jsonl_in_its_own_order():
+    assert heard("[0:05] Ana: c\n[0:03] Bo: a\n[0:03] Ana: b\n[0:09] Bo: d") == list("abcd")
+    assert heard(jsonl({**HELLO, "start": 5}, {**HELLO, "text": "Yes.", "start": 3})) == [
+        "Hello.",
+        "Yes.",
+    ]
+
+
+def test_two_recordings_in_one_file_are_not_shuffled_together():
+    text = "[0:01] Ana: a\n[9:00] Ana: b\n[0:02] Ana: c\n[8:00] Bo: d"
+    assert heard(text) == list("abcd")
+    assert "the clock goes back at line 3" in one(text).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (jsonl(HELLO, {"speaker": "Bo"}), "line 2: Object missing required field `text`"),
+        (jsonl(HELLO) + "\nHello\n", "line 3: malformed JSON"),
+        (jsonl(HELLO, {"type": "end"}, HELLO), "line 3: a message follows the meeting's `end`"),
+        (jsonl({**HELLO, "id": "a"}, {"type": "end", "id": "a"}), "line 2: this `id`"),
+        (
+            jsonl({"type": "join", "speaker": "Ana"}, {"type": "leave", "speaker": "Bo"}),
+            "line 2: `speaker` has neither joined nor spoken",
+        ),
+        ("".join(f"P{n}: Hi.\n" for n in range(MAX_SPEAKERS + 1)), "a meeting holds 500 speakers"),
+        ("Ana: Hi.\nBo: " + "la " * 40_000, "line 2: `text` is over 100,000 characters"),
+        ("", "no speech"),
+        ("WEBVTT\n", "no speech"),
+        (b"%PDF-1.7\n", "it is a PDF"),
+        (b"\0\0\0\x20ftypisom" + bytes(50), "audio or video"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "it is not text"),
+        (zipped({"a.txt": "Ana: Hi."}), "neither .docx nor .xlsx"),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_a_fault_is_named_with_its_file(content, cause):
+    message = refusal(content, name="talk.txt")
+    assert message.startswith("talk.txt: ")
+    assert cause in message
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"gone\.vtt: No such file"):
+        read_recordings(tmp_path / "gone.vtt")
+
+
+def test_a_repeated_message_is_no_fault():
+    assert len(one(jsonl({**HELLO, "id": "a"}, {"type": "end"}, {**HELLO, "id": "a"})).cues) == 3
+
+
+def test_the_format_can_be_overruled():
+    assert said("speaker,text\nAna,Hi", input_format="text") == ["|speaker,text|", "|Ana,Hi|"]
+    assert "no timing lines" in refusal("Ana: Hi.", input_format="srt")
+
+
+def test_a_guessed_encoding_is_noted_and_can_be_overruled():
+    assert "read as Windows-1252" in one("José: It’s here.".encode("cp1252")).notes[0]
+    assert said("Őrs: Jó.".encode("cp1250"), encoding="cp1250") == ["Őrs|Jó.|"]
+    assert "line 2: this is not utf-8" in refusal(b"A: Hi\nB: J\xf3", encoding="utf-8")
+    assert "not a known text encoding" in refusal("A: Hi", encoding="klingon")
+
+
+def test_japanese_points_to_the_multilingual_encoder():
+    assert "--encoder paraphrase-multilingual" in one("花子: 始めましょう。").notes[0]
+
+
+def test_an_oversized_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.txt").open("wb") as file:
+        file.truncate(1000 * MAX_FILE_BYTES)
+    with pytest.raises(InputError, match="over 100 MB"):
+        read_recordings(tmp_path / "huge.txt")
+
+
+def test_a_zip_that_says_it_unpacks_too_far_is_refused():
+    data = bytearray(docx(""))
+    size = data.index(b"PK\x01\x02") + 24
+    data[size : size + 4] = (MAX_UNPACKED_BYTES + 1).to_bytes(4, "little")
+    assert "unpacks to more than" in refusal(bytes(data))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "[" * 100_000,
+        '{"data":' * 100_000,
+        jsonl(HELLO) + '{"a":' * 100_000,
+        docx("<w:p>" * 100_000),
+    ],
+    ids=["lists", "objects", "jsonl", "xml"],
+)
+def test_deep_nesting_is_refused(content):
+    assert "nested too deeply" in refusal(content)
+
+
+def test_xml_entities_are_refused():
+    document = '<!DOCTYPE d [<!ENTITY a "Ana: Hi.">]><d><t>&a;</t></d>'
+    assert "DOCTYPE" in refusal(zipped({"word/document.xml": document}))
+
+
+def test_a_sheet_with_a_stray_far_cell_is_refused_but_far_formatting_is_not():
+    import openpyxl
+
+    def saved(**far):
+        book = openpyxl.load_workbook(io.BytesIO(xlsx(Talk=[["speaker", "text"], ["Ana", "Hi"]])))
+        for name, value in far.items():
+            setattr(book.active["XFD1048576"], name, value)
+        book.save(data := io.BytesIO())
+        return data.getvalue()
+
+    assert "span more than" in refusal(saved(value="x"))
+    assert len(read(saved(number_format="0.00"))) == 1
+
+
+def test_a_stream_yields_each_message_before_reading_the_next():
+    stream = io.BytesIO(b"\xef\xbb\xbf" + jsonl(HELLO, {"type": "end"}).encode())
+    messages = stream_messages(stream)
+    assert next(messages) == Utterance(**HELLO)
+    assert stream.read() == b'{"type": "end"}\n'
+
+
+def test_a_stream_names_a_bad_line_or_reports_it_and_goes_on():
+    other = {**HELLO, "conversation": "2"}
+    data = f"{jsonl(HELLO)}nonsense\n{'x' * (MAX_LINE_BYTES + 9)}\n{jsonl(other, HELLO)}".encode()
+    with pytest.raises(InputError, match="standard input: line 2: malformed"):
+        list(stream_messages(io.BytesIO(data)))
+    errors = []
+    assert len(list(stream_messages(io.BytesIO(data), on_error=errors.append))) == 2
+    assert [error.message.split(": ")[1] for error in errors] == ["line 2", "line 3", "line 4"]
+
+
+@pytest.mark.parametrize(
+    ("starts", "offsets"),
+    [
+        ([600, 604, 603, 610], [0, 4, 4, 10]),
+        ([None, None, None], [0, 2.3, 4.6]),
+        ([None, 300, None, 360], [0, 2.3, 4.6, 62.3]),
+        ([0, None, 1], [0, 0.5, 1]),
+        ([0, 900, 2, 5], [0, 900, 902.3, 905.3]),
+    ],
+)
+def test_pace(starts, offsets):
+    spoken = [Utterance("Ana", "We dig the trench today.", start) for start in starts]
+    paced = pace([Join("Ana"), *spoken, End()])
+    assert paced[:-1] == [0, *offsets]
+    assert paced[-1] == pytest.approx(offsets[-1] + 2.3)

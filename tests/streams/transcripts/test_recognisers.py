@@ -1,0 +1,133 @@
+import json
+
+import pytest
+
+from tests.streams.transcripts.reading import refusal, said
+
+
+def word(text, start, **more):
+    return {"word": text, "start": start, "end": start + 0.5, **more}
+
+
+def item(text, start=None, **more):
+    times = {} if start is None else {"start_time": str(start), "end_time": str(start + 0.5)}
+    return {"alternatives": [{"content": text}], **times, **more}
+
+
+def deepgram(*alternatives):
+    return {"results": {"channels": [{"alternatives": [each]} for each in alternatives]}}
+
+
+SENTENCES = [{"text": "Hi."}, {"text": "All well?"}]
+CASES = {
+    "Whisper without speakers or times": (
+        {
+            "text": "Hi. Yes.",
+            "segments": [{"text": " Hi.", "start": 0}, {"text": "Yes.", "start": float("nan")}],
+        },
+        ["|Hi.|0", "|Yes.|"],
+    ),
+    "only a text": ({"text": "Hi. Yes."}, ["|Hi. Yes.|"]),
+    "Deepgram's paragraphs": (
+        deepgram(
+            {"paragraphs": {"paragraphs": [{"speaker": 0, "start": 1, "sentences": SENTENCES}]}}
+        ),
+        ["0|Hi. All well?|1"],
+    ),
+    "Deepgram's channels": (
+        deepgram({"words": [word("Hi", 1), word("Good", 2)]}, {"words": [word("Yes", 1.5)]}),
+        ["channel 0|Hi|1", "channel 1|Yes|1.5", "channel 0|Good|2"],
+    ),
+    "words without speakers": (
+        deepgram({"words": [word("Hi.", 1), word("we", 2), word("met", 3), word("so", 9)]}),
+        ["|Hi.|1", "|we met|2", "|so|9"],
+    ),
+    "words without spaces": (
+        deepgram({"words": [word("始め", 1, speaker=0), word("ます。", 2, speaker=0)]}),
+        ["0|始めます。|1"],
+    ),
+    "AssemblyAI without speakers": (
+        {
+            "audio_duration": 3,
+            "utterances": None,
+            "words": [{"text": "Hi", "start": 250, "speaker": None}],
+        },
+        ["|Hi|0.25"],
+    ),
+    "AssemblyAI's utterances alone": (
+        [{"speaker": "A", "text": "Hi there.", "start": 250, "end": 1400}],
+        ["A|Hi there.|0.25"],
+    ),
+    "AWS without speakers": (
+        {"results": {"items": [item("Hi", 1), item("."), item("Yes", 2)]}},
+        ["|Hi.|1", "|Yes|2"],
+    ),
+    "AWS's ready text": (
+        {
+            "results": {
+                "audio_segments": [
+                    {
+                        "transcript": "Hi.",
+                        "start_time": "1.5",
+                        "speaker_label": "spk_0",
+                        "items": [0],
+                    }
+                ]
+            }
+        },
+        ["spk_0|Hi.|1.5"],
+    ),
+    "an AWS word in no segment": (
+        {
+            "results": {
+                "speaker_labels": {
+                    "segments": [
+                        {
+                            "speaker_label": "spk_0",
+                            "start_time": "1.0",
+                            "items": [{"start_time": "1.0"}],
+                        }
+                    ]
+                },
+                "items": [item("Hi", 1), item("Yes", 2)],
+            }
+        },
+        ["spk_0|Hi|1", "|Yes|2"],
+    ),
+    "Fireflies past an hour, without names": (
+        [{"sentence": "Hi.", "startTime": "75:02", "speaker_name": None, "speaker_id": 0}],
+        ["0|Hi.|4502"],
+    ),
+    "a speaker with details": (
+        [{"speaker": {"id": 4, "name": "Ana"}, "text": "Hi."}],
+        ["Ana|Hi.|"],
+    ),
+    "a list of messages": ([{"type": "utterance", "speaker": "Ana", "text": "Hi."}], ["Ana|Hi.|"]),
+    "a named recogniser's one speaker": (
+        {"speaker": "A", "text": "Hi. Yes.", "segments": [{"speaker": "A", "text": "Hi."}]},
+        ["A|Hi.|"],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("indent", [None, 1])
+def test_recognisers(case, indent):
+    document, expected = CASES[case]
+    assert said(json.dumps(document, indent=indent)) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"name": "a package"}', "not a transcript"),
+        ('{"segments": [\n{"text": "Hi"},\n{"text": ', "line 3"),
+        ('{"segments": [{"text": "Hi"}, 4]}', "segment 2: expected an object"),
+        ('[{"text": "Hi", "start": 1}, {"text": "Yes", "start": "soon"}]', "segment 2: `soon`"),
+        ('[{"wer": "Ana", "was": "Hi"}]', "--text-column"),
+        ('// exported\n[{"speaker": "Ana", "text": "Hi"}]', "line 1: text comes before the JSON"),
+        ('{"status": "error", "audio_url": "x", "text": null, "utterances": null}', "no speech"),
+    ],
+)
+def test_a_fault_is_named(content, cause):
+    assert cause in refusal(content)
