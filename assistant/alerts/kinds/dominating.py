@@ -21,7 +21,7 @@ class Dominating(Kind):
     name = "dominating"
     bars = Bars(low=0.9, normal=0.8, high=0.7)
     default_warm_up = _SHORT
-    default_cool_down = 15
+    default_cool_down = 25
 
     def find(self, scene: Scene, free: list[str]) -> Iterator[Finding]:
         [person] = scene.floor.last(_SHORT).wordiest(1)
@@ -40,8 +40,7 @@ class Dominating(Kind):
                 return
 
     def lasts(self, scene: Scene, alert: Standing) -> bool:
-        stretch = scene.floor.last(_SHORT)
-        return any(_lead(stretch, person) >= _CLEAR_BELOW for person in alert.people)
+        return _lead(scene.floor.last(_SHORT), alert.people[0]) >= _CLEAR_BELOW
 
     def passing(self, scene: Scene, alert: Standing) -> Finding:
         evidence = _evidence(scene.floor.last(_SHORT), alert.people[0])

@@ -19,9 +19,10 @@ class SideExchange(Kind):
     """The bar is the pair's share of the acts."""
 
     name = "side_exchange"
-    bars = Bars(low=0.96, normal=0.9, high=0.85)
+    bars = Bars(low=0.97, normal=0.93, high=0.85)
     default_warm_up = _WINDOWS
-    default_cool_down = 20
+    default_cool_down = 30
+    spacing = 20
 
     def find(self, scene: Scene, free: list[str]) -> Iterator[Finding]:
         stretch = scene.floor.last(_WINDOWS)

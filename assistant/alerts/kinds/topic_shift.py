@@ -14,7 +14,7 @@ class TopicShift(Kind):
     """The bar is a window's novelty: near 0 if all was just said, near 1 if nothing like it was."""
 
     name = "topic_shift"
-    bars = Bars(low=0.75, normal=0.72, high=0.68)
+    bars = Bars(low=0.75, normal=0.73, high=0.7)
     default_warm_up = 3
     default_cool_down = 4
 

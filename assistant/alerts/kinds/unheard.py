@@ -17,8 +17,8 @@ class Unheard(Kind):
     name = "unheard"
     bars = Bars(low=25, normal=15, high=10)
     default_warm_up = 5
-    default_cool_down = 40
-    spacing = 15
+    default_cool_down = 60
+    spacing = 30
 
     def find(self, scene: Scene, free: list[str]) -> Iterator[Finding]:
         if scene.is_raised(SideExchange.name):

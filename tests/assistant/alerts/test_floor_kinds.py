@@ -155,6 +155,11 @@ class TestGoingQuiet:
         assert alerts[0].evidence["chance_of_staying_quiet"] == 0.7
         assert alerts[0].evidence["reasons"] == "Has said little lately"
 
+    def test_a_larger_group_needs_a_surer_forecast(self):
+        chances = {4: {"Di": 0.6}, 6: {"Di": 0.7}}
+        alerts = alerts_of(script("ABCDEF" * 24, people="ABCDEF"), chances)
+        assert brief(alerts) == [(6, "raised", "going_quiet", "Di")]
+
     def test_only_the_likeliest_person_is_named(self):
         chances = {window: {"Cy": 0.7, "Di": 0.8} for window in range(4, 8)}
         assert brief(alerts_of(script(EVEN * 8), chances)) == [(4, "raised", "going_quiet", "Di")]
@@ -165,6 +170,7 @@ class TestGoingQuiet:
             pytest.param(EVEN * 8, {5: {"Di": 0.35}}, id="an unsure forecast"),
             pytest.param(EVEN * 8, {0: {"Di": 0.9}, 1: {"Di": 0.9}}, id="the first minutes"),
             pytest.param(WITHOUT_DI * 8, {5: {"Di": 0.9}}, id="never took part"),
+            pytest.param(EVEN * 5 + MONOLOGUE, {5: {"Di": 0.9}}, id="a speech has begun"),
         ],
     )
     def test_near_misses(self, talk, chances):

@@ -112,7 +112,7 @@ RUSSIAN = """\
 
 def test_a_new_subject_is_a_topic_shift_which_settles():
     alerts = alerts_of_talk(among_backchannels(GARDEN + SERVERS))
-    assert brief(alerts) == [(5, "raised", "topic_shift"), (7, "cleared", "topic_shift")]
+    assert brief(alerts) == [(5, "raised", "topic_shift"), (6, "cleared", "topic_shift")]
     assert alerts[0].speaker is None
     assert alerts[0].evidence["novelty"] > alerts[0].evidence["usual_novelty"] + 0.1
 

@@ -44,13 +44,10 @@ def test_hovering_around_the_bar_does_not_flicker():
 
 
 def test_the_same_person_is_spared_during_the_cool_down_but_another_is_not():
-    again = script((MONOLOGUE * 3 + EVEN * 7) * 3)
-    assert raised_at(alerts_of(again)) == [2, 22]
-    assert raised_at(alerts_of(again, by_kind={"dominating": KindSettings(cool_down=0)})) == [
-        2,
-        12,
-        22,
-    ]
+    again = script((MONOLOGUE * 3 + EVEN * 12) * 3)
+    assert raised_at(alerts_of(again)) == [2, 32]
+    eager = {"dominating": KindSettings(cool_down=0)}
+    assert raised_at(alerts_of(again, by_kind=eager)) == [2, 17, 32]
     assert raised_at(alerts_of(script(MONOLOGUE * 3, EVEN * 3, "B" * 60))) == [2, 8]
 
 

@@ -30,7 +30,7 @@ def test_a_kinds_table_overrides_the_general_sensitivity(load):
     settings = load(CLEAN)
     assert settings.by_kind == {"going_quiet": KindSettings("low", cool_down=0)}
     dominating, quiet = settings.build().values()
-    assert (dominating.bar, dominating.cool_down) == (dominating.bars.high, 15)
+    assert (dominating.bar, dominating.cool_down) == (dominating.bars.high, 25)
     assert (quiet.bar, quiet.cool_down) == (quiet.bars.low, 0)
 
 
