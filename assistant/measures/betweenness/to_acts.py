@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from assistant.measures.betweenness.lanes import LANES, Lanes, fill, put, row, table, where
 from assistant.measures.betweenness.sparse import add, cells, clear, combine, deal, spread
-from assistant.measures.betweenness.usage import Usage
+from assistant.measures.betweenness.usage import Usage, credit_third_speakers, onward
 from assistant.measures.compiled import helper, kernel
 from assistant.measures.language import Floats
 
@@ -49,10 +49,7 @@ def _credit(usage: Usage, tables: _Tables, credit: Floats) -> None:
             for s in range(len(credit)):
                 if s != t and usage.in_circle[s] and usage.meet_speaker[s, t]:
                     _from_speaker(usage, s, t, tables, credit)
-            for x in range(len(tables.worth)):
-                if not usage.uses[t, x]:
-                    for u, times in cells(usage.speakers_of_word, x):
-                        add(credit, u, times * row(tables.worth, x) * row(tables.speaker_meet, u))
+            credit_third_speakers(usage, t, tables.worth, tables.speaker_meet, credit)
 
 
 @helper
@@ -69,8 +66,7 @@ def _count_paths(usage: Usage, t: int, first: int, stop: int, tables: _Tables) -
         put(tables.act_meet, a, combine(usage.words_of_act, a, tables.uses))
     for x in range(len(tables.reach)):
         if not usage.uses[t, x]:
-            reach = combine(usage.speakers_of_word, x, tables.speaker_meet)
-            put(tables.reach, x, reach + combine(usage.acts_of_word, x, tables.act_meet))
+            put(tables.reach, x, onward(usage, x, tables.speaker_meet, tables.act_meet))
             put(tables.worth, x, fill(0))
 
 

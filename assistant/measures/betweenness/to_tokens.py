@@ -16,11 +16,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assistant.measures.betweenness.lanes import LANES, Lanes, fill, row, table, where
+from assistant.measures.betweenness.lanes import LANES, Lanes, fill, put, row, table, where
 from assistant.measures.betweenness.sparse import add, cells, clear, combine, spread
-from assistant.measures.betweenness.usage import Usage
+from assistant.measures.betweenness.usage import Usage, credit_third_speakers, onward
 from assistant.measures.compiled import helper, kernel
-from assistant.measures.language import Floats, Integers
+from assistant.measures.language import Flags, Floats, Integers
 
 
 class _Tables(NamedTuple):
@@ -29,21 +29,25 @@ class _Tables(NamedTuple):
     act_uses: Floats  # uses(a, w)
     word_uses: Floats  # uses(b, x)
     speaker_meet: Floats  # meet(s, b)
+    link: Floats  # link(x, w), for the words that t never said
+    worth: Floats  # what one path of link(x, w) earns a speaker on it, over all pairs
 
 
 def credit_to_tokens(usage: Usage, credit: Floats) -> None:
     (speakers, words), acts = usage.uses.shape, len(usage.length)
     act = np.repeat(np.arange(acts), np.diff(usage.words_of_act.start))
     speaker = np.repeat(np.arange(speakers), np.diff(usage.first_act))[act]
-    # With the words that everyone has said kept together, their lanes never need the last line.
+    # Words that everyone has said go last and together: their lanes never need the last line.
     is_common = (np.diff(usage.speakers_of_word.start) == speakers)[usage.words_of_act.column]
     order = np.argsort((2 * speaker + is_common).astype(np.uint16), kind="stable")
-    tables = _Tables(*map(table, (1, speakers, acts, words, speakers)))
-    _credit(usage, order, act, tables, credit)
+    tables = _Tables(*map(table, (1, speakers, acts, words, speakers, words, words)))
+    _credit(usage, order, act, is_common, tables, credit)
 
 
 @kernel
-def _credit(usage: Usage, order: Integers, act: Integers, tables: _Tables, credit: Floats) -> None:
+def _credit(
+    usage: Usage, order: Integers, act: Integers, is_common: Flags, tables: _Tables, credit: Floats
+) -> None:
     for t in range(len(credit)):
         if not usage.in_circle[t]:
             continue
@@ -51,10 +55,16 @@ def _credit(usage: Usage, order: Integers, act: Integers, tables: _Tables, credi
         start = usage.words_of_act.start
         own = order[start[usage.first_act[t]] : start[usage.first_act[t + 1]]]
         for first in range(0, len(own), LANES):
-            _count_paths(usage, own[first : first + LANES], act, tables)
+            block = own[first : first + LANES]
+            _count_uses(usage, block, act, tables)
+            may_be_far = t > 0 and not is_common[block[0]]
+            if may_be_far:
+                _count_links(usage, t, tables)
             for s in range(len(credit)):
                 if s != t and usage.in_circle[s] and usage.meet_speaker[s, t]:
-                    _from_speaker(usage, s, t, tables, credit)
+                    _from_speaker(usage, s, t, may_be_far, tables, credit)
+            if may_be_far:
+                credit_third_speakers(usage, t, tables.worth, tables.speaker_uses, credit)
 
 
 @helper
@@ -69,8 +79,8 @@ def _among_own_tokens(usage: Usage, t: int) -> float:
 
 
 @helper
-def _count_paths(usage: Usage, block: Integers, act: Integers, tables: _Tables) -> None:
-    for each in tables:
+def _count_uses(usage: Usage, block: Integers, act: Integers, tables: _Tables) -> None:
+    for each in tables.tokens, tables.speaker_uses, tables.act_uses, tables.word_uses:
         clear(each)
     for lane in range(len(block)):
         b, w = act[block[lane]], usage.words_of_act.column[block[lane]]
@@ -84,49 +94,51 @@ def _count_paths(usage: Usage, block: Integers, act: Integers, tables: _Tables) 
 
 
 @helper
-def _from_speaker(usage: Usage, s: int, t: int, tables: _Tables, credit: Floats) -> None:
+def _count_links(usage: Usage, t: int, tables: _Tables) -> None:
+    for x in range(len(tables.link)):
+        if not usage.uses[t, x]:
+            put(tables.link, x, onward(usage, x, tables.speaker_uses, tables.act_uses))
+            put(tables.worth, x, fill(0))
+
+
+@helper
+def _from_speaker(
+    usage: Usage, s: int, t: int, may_be_far: bool, tables: _Tables, credit: Floats
+) -> None:
     """Pairs from s and, once for each two speakers, from the tokens of s."""
     tokens, s_uses = row(tables.tokens, 0), row(tables.speaker_uses, s)
     unsaid = where(s_uses, 0, tokens)
     s_meets_t = usage.meet_speaker[s, t]
-    add(credit, t, unsaid * s_meets_t / (s_meets_t + row(tables.speaker_meet, s)))
+    far_via_s = s_meets_t + row(tables.speaker_meet, s)
+    add(credit, t, unsaid * s_meets_t / far_via_s)
     if s > t:
         return
-    any_unsaid = False
-    for lane in range(LANES):
-        any_unsaid |= tables.tokens[0, lane] > 0 and tables.speaker_uses[s, lane] == 0
 
-    per_path, via_t = fill(0), fill(0)
     for a in range(usage.first_act[s], usage.first_act[s + 1]):
         to_w = s_uses + row(tables.act_uses, a)
-        both_unsaid = False
+        near, via_t, has_far = fill(0), fill(0), False
         for x, times in cells(usage.words_of_act, a):
             t_uses = usage.uses[t, x]
             share = times / (to_w + t_uses + row(tables.word_uses, x))
-            per_path += share
+            near += share
             via_t += t_uses * share
-            both_unsaid |= any_unsaid and not t_uses
-        if both_unsaid:
-            _from_unsaid(usage, s, a, t, unsaid, tables, credit)
-    add(credit, s, tokens * s_uses * per_path)
-    add(credit, t, tokens * via_t)
+            has_far |= not t_uses
+        add(credit, s, tokens * s_uses * near)
+        add(credit, t, tokens * via_t)
+        if may_be_far and has_far:
+            far = _far(usage, a, t, unsaid, far_via_s, tables)
+            add(credit, s, far * far_via_s)
+            add(credit, t, far * (s_meets_t + usage.meet_act[t, a]))
 
 
 @helper
-def _from_unsaid(
-    usage: Usage, s: int, a: int, t: int, unsaid: Lanes, tables: _Tables, credit: Floats
-) -> None:
-    """The last line: from tokens in a whose word t never said, to those whose word s never said."""
-    via_s = usage.meet_speaker[s, t] + row(tables.speaker_meet, s)
+def _far(usage: Usage, a: int, t: int, unsaid: Lanes, via_s: Lanes, tables: _Tables) -> Lanes:
+    """The sum of 1 / paths over the pairs in which neither speaker has said the other's word."""
     meets = via_s + usage.meet_act[t, a] + combine(usage.words_of_act, a, tables.word_uses)
-    per_path = fill(0)
+    total = fill(0)
     for x, times in cells(usage.words_of_act, a):
         if not usage.uses[t, x]:
-            link = combine(usage.speakers_of_word, x, tables.speaker_uses)
-            link += combine(usage.acts_of_word, x, tables.act_uses)
-            share = times * unsaid / (meets + link)
-            per_path += share
-            for u, uses in cells(usage.speakers_of_word, x):
-                add(credit, u, uses * share * row(tables.speaker_uses, u))
-    add(credit, s, per_path * via_s)
-    add(credit, t, per_path * (usage.meet_speaker[s, t] + usage.meet_act[t, a]))
+            share = times * unsaid / (meets + row(tables.link, x))
+            add(tables.worth, x, share)
+            total += share
+    return total

@@ -21,8 +21,8 @@ from typing import NamedTuple
 import numpy as np
 
 from assistant.measures.betweenness.lanes import LANES, fill, put, row, table, where
-from assistant.measures.betweenness.sparse import add, cells, clear, combine, deal, spread
-from assistant.measures.betweenness.usage import Usage
+from assistant.measures.betweenness.sparse import add, cells, clear, deal, spread
+from assistant.measures.betweenness.usage import Usage, onward
 from assistant.measures.compiled import helper, kernel
 from assistant.measures.language import Flags, Floats, Integers
 
@@ -67,8 +67,7 @@ def _count_links(usage: Usage, block: Integers, tables: _Tables) -> None:
         spread(usage.speakers_of_word, block[lane], tables.speaker_uses, lane)
         spread(usage.acts_of_word, block[lane], tables.act_uses, lane)
     for x in range(len(tables.link)):
-        link = combine(usage.speakers_of_word, x, tables.speaker_uses)
-        link += combine(usage.acts_of_word, x, tables.act_uses)
+        link = onward(usage, x, tables.speaker_uses, tables.act_uses)
         put(tables.link, x, link)
         deal(usage.speakers_of_word, x, link, tables.speaker_reach)
 
@@ -107,15 +106,14 @@ def _from_word(usage: Usage, x: int, tables: _Tables, credit: Floats) -> None:
         if usage.in_circle[s]:
             linked_ends += where(row(tables.speaker_uses, s), 0, times)
     link = row(tables.link, x)
-    four_steps = combine(usage.speakers_of_word, x, tables.speaker_reach)
-    through = combine(usage.speakers_of_word, x, tables.speaker_worth)
-    for a, times in cells(usage.acts_of_word, x):
-        four_steps += times * row(tables.act_reach, a)
-        through += times * row(tables.act_worth, a)
+    four_steps = fill(0)
+    if usage.speakers_of_word.start[x + 1] - usage.speakers_of_word.start[x] < len(credit):
+        four_steps = onward(usage, x, tables.speaker_reach, tables.act_reach)  # else all link
+    worth = onward(usage, x, tables.speaker_worth, tables.act_worth)
 
     # Four steps pass two speakers. The one next to w has its turn when x and w change places.
     share = where(link, linked_ends, 1) / where(link, link, four_steps)
     for u, times in cells(usage.speakers_of_word, x):
         uses = row(tables.speaker_uses, u)
-        onward = where(link, uses, row(tables.speaker_reach, u))
-        add(credit, u, times * (share * onward + through * uses))
+        rest = where(link, uses, row(tables.speaker_reach, u))
+        add(credit, u, times * (share * rest + worth * uses))

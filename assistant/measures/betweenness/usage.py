@@ -5,8 +5,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.measures.betweenness.sparse import Indices, Sparse, cells, starts, tally
-from assistant.measures.compiled import kernel
+from assistant.measures.betweenness.lanes import Lanes, row
+from assistant.measures.betweenness.sparse import (
+    Indices,
+    Sparse,
+    add,
+    cells,
+    combine,
+    starts,
+    tally,
+)
+from assistant.measures.compiled import helper, kernel
 from assistant.measures.language import Flags, Floats, Integers, Tokens
 
 Counts = NDArray[np.int32]
@@ -73,3 +82,20 @@ def _circle(share_a_word: Flags, sizes: Integers) -> list[int]:
             circle.append(speaker)
             fits &= near_or_apart[speaker]
     return circle
+
+
+@helper
+def onward(usage: Usage, x: int, by_speaker: Floats, by_act: Floats) -> Lanes:
+    """The paths from word x, given those from each speaker and act: one step longer."""
+    return combine(usage.speakers_of_word, x, by_speaker) + combine(usage.acts_of_word, x, by_act)
+
+
+@helper
+def credit_third_speakers(
+    usage: Usage, t: int, worth: Floats, by_speaker: Floats, credit: Floats
+) -> None:
+    """Credit the first speaker on the `onward` paths from each word that t never said."""
+    for x in range(len(worth)):
+        if not usage.uses[t, x]:
+            for u, times in cells(usage.speakers_of_word, x):
+                add(credit, u, times * row(worth, x) * row(by_speaker, u))
