@@ -21,7 +21,7 @@ class GoingQuiet(Kind):
     """The bar is the forecast's `p_quiet`, in a small group."""
 
     name = "going_quiet"
-    bars = Bars(low=0.55, normal=0.47, high=0.38)
+    bars = Bars(low=0.57, normal=0.49, high=0.4)
     default_warm_up = 3
     default_cool_down = 40
     spacing = 20

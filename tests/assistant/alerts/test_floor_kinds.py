@@ -156,7 +156,7 @@ class TestGoingQuiet:
         assert alerts[0].evidence["reasons"] == "Has said little lately"
 
     def test_a_larger_group_needs_a_surer_forecast(self):
-        chances = {4: {"Di": 0.6}, 6: {"Di": 0.7}}
+        chances = {4: {"Di": 0.6}, 6: {"Di": 0.75}}
         alerts = alerts_of(script("ABCDEF" * 24, people="ABCDEF"), chances)
         assert brief(alerts) == [(6, "raised", "going_quiet", "Di")]
 
