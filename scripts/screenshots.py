@@ -12,13 +12,12 @@ from tempfile import TemporaryDirectory
 from playwright.async_api import Browser
 
 from assistant.messages import End, Join, Message, Utterance
-from scripts.stage import NAMES, chromium, demo, recast, send
+from scripts.stage import NAMES, chromium, demo, recast, send, takeover
 from streams.server.app import running_server
 from streams.server.settings import Settings
 
 _WIDTHS = (1440, 390)
 _SCHEMES = ("light", "dark")
-_DEMO_MESSAGES = 158  # by now Daniel has taken over, and Priya has faded
 _LONG_NAMES = (
     "Dr Maximiliana Featherstonehaugh-Cholmondeley (she/her), Regional Operations",
     "Conference Room 4B – Østerbro Campus – Front Microphone Array",
@@ -30,7 +29,7 @@ _LONG_NAMES = (
 
 def _meetings() -> dict[str, list[Message]]:
     return {
-        "bike-launch": demo()[:_DEMO_MESSAGES],
+        "bike-launch": takeover(),
         "bike-launch-ended": demo(),
         **{f"{size}-people": recast(NAMES[:size], 310) for size in (2, 4, 9, 30)},
         "long-names": recast(_LONG_NAMES, 130),

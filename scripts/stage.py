@@ -52,6 +52,11 @@ def demo() -> list[Message]:
     return read_recordings(MEETING)[0].messages
 
 
+def takeover() -> list[Message]:
+    """The demo, up to when Daniel has taken over and Priya has faded."""
+    return demo()[:192]
+
+
 def recast(names: Sequence[str], acts: int) -> list[Message]:
     """The demo's lines, over and over, spoken by other people. The meeting is left open."""
     random = Random(0)

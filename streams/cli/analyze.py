@@ -1,8 +1,13 @@
 """`analyze`: run recordings through a meeting, with no server."""
 
+import atexit
+import gc
+import os
+import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +16,7 @@ import click
 
 from assistant.errors import InputError
 from assistant.events import Event
-from assistant.messages import End, Message
+from assistant.messages import End, Message, parse_json
 from streams.cli.inputs import Inputs, input_options, show_notes
 from streams.cli.options import analysis_options
 from streams.report.outputs import Analysis, Output
@@ -62,11 +67,13 @@ def analyze(
     output_format = output_format or ("csv" if table else suggested)
     if table and output_format != "csv":
         raise click.UsageError("--table goes with --format csv")
-    new_meeting = partial(_new_meeting, encoder=encoder, model=model, alerts=alerts)
+
+    def new_meeting(name: str) -> "Meeting":
+        return _meeting_maker(encoder, model, alerts)(name)
 
     with Inputs(files, read_options) as inputs:
         out = Output(None if str(output) == "-" else output, inputs.files)
-        if files == ("-",) and read_options == ReadOptions():
+        if files == ("-",) and read_options in (ReadOptions(), ReadOptions(input_format="jsonl")):
             meetings = _standard_input(new_meeting, inputs.fail)
         else:
             meetings = _recorded(new_meeting, inputs)
@@ -81,20 +88,24 @@ def analyze(
                 out.write_summaries(meetings)
 
 
-def _new_meeting(
-    name: str, encoder: str | None, model: str | None, alerts: Path | None
-) -> "Meeting":
+@cache
+def _meeting_maker(
+    encoder: str | None, model: str | None, alerts: Path | None
+) -> Callable[[str], "Meeting"]:
+    """Load the models: once, and only when there is a transcript that could be read."""
+    # Threads of numpy's own would only spin on the cores that the encoder needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
     from assistant.alerts import load_alert_settings
     from assistant.encoders import load_encoder
     from assistant.forecast import load_forecaster
+    from assistant.measures.graphs import warm_up
     from assistant.meeting import Meeting
 
-    return Meeting(
-        name,
-        alerts=load_alert_settings(alerts),
-        forecaster=load_forecaster(model),
-        encoder=load_encoder(encoder),
-    )
+    settings, forecaster = load_alert_settings(alerts), load_forecaster(model)
+    threading.Thread(target=warm_up).start()  # the kernels load while the texts are embedded
+    atexit.register(gc.freeze)  # or exit would search all of the compiler's objects for garbage
+    return partial(Meeting, encoder=load_encoder(encoder), forecaster=forecaster, alerts=settings)
 
 
 def _recorded(
@@ -108,18 +119,17 @@ def _standard_input(
     new_meeting: Callable[[str], "Meeting"], fail: Callable[[InputError | str], None]
 ) -> Iterator[Analysis]:
     """JSONL as it arrives. Any other format can only be read whole."""
-    stdin = click.get_binary_stream("stdin")
-    lines = bounded_lines(stdin)
-    opening = []
-    for line in lines:
-        opening.append(line)
-        if line.strip():
-            break
-    if opening and is_message(opening[-1]):
-        messages = line_messages(chain(opening, lines), "standard input", fail)
+    stdin = sys.stdin.buffer
+    first = stdin.readline(MAX_FILE_BYTES + 1)
+    try:
+        is_jsonl = is_message(parse_json(first))
+    except InputError:
+        is_jsonl = False
+    if is_jsonl:
+        messages = line_messages(chain([first], bounded_lines(stdin)), "standard input", fail)
         yield Analysis("stdin", _follow(new_meeting("stdin"), messages, fail), live=True)
     else:
-        data = b"".join(opening) + stdin.read(MAX_FILE_BYTES + 1)
+        data = first + stdin.read(MAX_FILE_BYTES + 1 - len(first))
         recordings = parse_recordings(data, "stdin", ReadOptions())
         show_notes(recordings, "standard input")
         yield from _recorded(new_meeting, recordings)

@@ -56,8 +56,11 @@ async def _on_screen(client: "Client", meeting: str, console: "Console") -> None
     # Drawn from the event loop and not from rich's thread, which would race with `update`.
     with Live(view, console=console, screen=True, auto_refresh=False) as screen:
         listening = asyncio.create_task(listen())
+        drawn = None
         while not listening.done():
-            screen.refresh()
+            if drawn != (state := (view.seq, view.connected, console.size)):
+                drawn = state
+                screen.refresh()
             await asyncio.wait([listening], timeout=_FRAME_SECONDS)
     listening.result()
     console.print(summary(view.digest, console.width))

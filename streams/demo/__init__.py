@@ -3,4 +3,4 @@
 from pathlib import Path
 
 MEETING = Path(__file__).with_name("meeting.jsonl")
-SPEED = 7.0  # the first forecast comes within seconds, and the end in a little over two minutes
+SPEED = 8.0  # the first forecast comes within seconds, and the end in a little over two minutes

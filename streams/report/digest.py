@@ -16,7 +16,6 @@ from assistant.events import (
     UtteranceEvent,
     WindowEvent,
 )
-from streams.report.themes import Themes
 from streams.report.turns import Turns
 
 _DAY = 86_400
@@ -75,7 +74,7 @@ class Digest:
         self.alerts: dict[str, Episode] = {}
         self.accuracy = Accuracy()
         self.turns = Turns()
-        self.themes = Themes()
+        self.topic_words: Counter[str] = Counter()  # by the acts of their topics
         self._origin = 0.0
         self._arrivals = 0
         self._timed_words = 0
@@ -165,7 +164,8 @@ class Digest:
                 self.accuracy.update(person.outlook, person.counts[window.window - 1], acts)
         for person in self.people.values():
             person.outlook = None
-        self.themes.update(window)
+        for topic in window.topics:
+            self.topic_words.update(dict.fromkeys(topic.words, topic.acts))
 
     def _rename(self, old: str, to: str) -> None:
         person = self._person(old)

@@ -17,11 +17,10 @@ from streams.report.digest import Digest
 
 _PAGE = Path(__file__).with_name("page")
 _STYLES = Path(__file__).parent.parent / "dashboard" / "static" / "styles"
-_THEMES = 8
 
 
 def html_report(events: Sequence[Event]) -> str:
-    """A printable page about one meeting. It quotes no speech beyond what it shows."""
+    """A printable page about one meeting. It holds no transcript, only the quotes that it shows."""
     digest = Digest(events)
     data = {"events": [_for_charts(event) for event in events], **_totals(digest)}
     # With every `<` escaped, no name or speech can close the element that holds the data.
@@ -37,7 +36,7 @@ def _for_charts(event: Event) -> Event:
         case UtteranceEvent():
             return replace(event, id="", text="", forward_flow=round(event.forward_flow, 4))
         case WindowEvent():
-            return replace(event, utterances=[], features={}, topics=[])
+            return replace(event, utterances=[], features={})
         case ForecastEvent():
             nearest = {name: outlooks[:1] for name, outlooks in event.speakers.items()}
             return replace(event, speakers=nearest, p_quiet={}, reasons={})
@@ -60,10 +59,6 @@ def _totals(digest: Digest) -> dict[str, object]:
                 "opening": turn.opening,
             }
             for turn in digest.turns.longest
-        ],
-        "themes": [
-            {"words": theme.words, "counts": [theme.counts[w] for w in range(digest.windows)]}
-            for theme in digest.themes.main(_THEMES)
         ],
         "accuracy": digest.accuracy,
         "flow": digest.mean_flow,

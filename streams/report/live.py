@@ -24,7 +24,7 @@ from streams.report.digest import Digest
 from streams.report.widgets import clock, columns, name_of, percent, plain
 
 _LINES_KEPT = 100
-_FIGURES_WIDTH = 64  # of the table of people, without its sparklines
+_FIGURES_WIDTH = 42  # of the table of people, without its names and sparklines
 _UNKNOWN = "Unknown speaker"
 
 
@@ -33,17 +33,19 @@ class LiveView:
 
     def __init__(self, meeting: str) -> None:
         self.digest = Digest()
+        self.seq = 0
         self.connected: bool | None = None  # None until the first attempt has an outcome
         self._meeting = meeting
         self._said: deque[UtteranceEvent] = deque(maxlen=_LINES_KEPT)
-        self._group_size = 0
+        self._window: WindowEvent | None = None
 
     def update(self, event: Event) -> None:
+        self.seq = event.seq
         self.digest.update(event)
         if isinstance(event, UtteranceEvent):
             self._said.append(event)
         elif isinstance(event, WindowEvent):
-            self._group_size = event.group_size
+            self._window = event
         elif isinstance(event, RenamedEvent):
             for said in self._said:
                 if said.speaker == event.speaker:
@@ -62,13 +64,13 @@ class LiveView:
         yield Text.assemble((self._meeting, "bold"), "  ", self._state(), "  ", (facts, "dim"))
         yield ""
         if digest.people:
-            yield self._people(max(5, width - _FIGURES_WIDTH), most_people)
+            yield self._people(width, most_people)
             yield ""
         if active := [episode for episode in digest.alerts.values() if episode.active]:
             yield widgets.alert_table(active)
             yield ""
-        if topics := digest.themes.latest[:2]:
-            words = " · ".join(", ".join(topic.words[:4]) for topic in topics)
+        if self._window and self._window.topics:
+            words = " · ".join(", ".join(topic.words) for topic in self._window.topics[:2])
             yield Text.assemble(("Topics  ", "dim"), plain(words))
             yield ""
 
@@ -77,18 +79,19 @@ class LiveView:
             return Text("● Live" if self.digest.meeting else "● Connected", "green")
         return Text("○ Connecting" if self.connected is None else "○ Reconnecting", "yellow")
 
-    def _people(self, room: int, most: int) -> Table:
+    def _people(self, width: int, most: int) -> Table:
         digest = self.digest
+        names, room = widgets.divide(width - _FIGURES_WIDTH, digest)
         windows = range(max(0, digest.windows - room), digest.windows)
         # A participant's stream holds only their own speech, which is no whole to take a share of.
-        is_partial = self._group_size > len(digest.people)
+        is_partial = self._window is not None and self._window.group_size > len(digest.people)
         acts = digest.windows * WINDOW_ACTS if is_partial else digest.acts
-        headings = "So far", "Over time", f"Last {WINDOW_ACTS}", f"Next {WINDOW_ACTS}"
+        headings = "So far", "Lately", f"Last {WINDOW_ACTS}", f"Next {WINDOW_ACTS}"
         table = columns("", *headings, right=[1, 3])
         people = sorted(digest.people.values(), key=lambda person: -person.acts)
         for person in sorted(people[:most], key=lambda person: person.number):
             table.add_row(
-                name_of(person),
+                name_of(person, names),
                 percent(person.counts.total() if is_partial else person.acts, acts),
                 widgets.sparkline((person.counts[w] for w in windows), widgets.colour(person)),
                 str(person.counts[windows[-1]]) if windows else "",

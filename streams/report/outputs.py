@@ -54,18 +54,18 @@ class Output:
 
         for first in meetings:
             with self._open(self._path) as file:
-                console = Console(file=file) if self._path else Console()
+                console = Console(file=file)
                 for meeting in chain([first], meetings):
                     console.print(summary(Digest(meeting.events), console.width), "")
 
     def write_tables(self, meetings: Iterator[Analysis], only: str | None) -> None:
         """Every table into a folder, or one into a file."""
+        targets = {only or "utterances": self._path}
         if folder := self._folder(".csv"):
-            paths = {name: folder / f"{name}.csv" for name in ([only] if only else TABLES)}
-            self._check(*paths.values())
+            targets = {name: folder / f"{name}.csv" for name in ([only] if only else TABLES)}
+            self._check(*targets.values())
         elif not only:
             _tell("Note: this is the table of utterances. Choose with --table, or give -o FOLDER.")
-        targets = paths if folder else {only or "utterances": self._path}
         for first in meetings:
             with ExitStack() as stack:
                 files = {name: stack.enter_context(self._open(to)) for name, to in targets.items()}

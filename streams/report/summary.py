@@ -15,7 +15,8 @@ from streams.report import widgets
 from streams.report.digest import Digest, Person
 from streams.report.widgets import clock, columns, counted, name_of, percent, plain
 
-_FIGURES_WIDTH = 56  # of the table of shares, without its sparklines
+_FIGURES_WIDTH = 32  # of the table of shares, without its names and sparklines
+_TOPIC_WORDS = 12
 
 
 def summary(digest: Digest, width: int) -> RenderableType:
@@ -28,11 +29,11 @@ def summary(digest: Digest, width: int) -> RenderableType:
 
 def _sections(digest: Digest, width: int) -> Iterator[tuple[str, RenderableType]]:
     if digest.people:
-        yield "Share of the floor", _shares(digest, max(8, width - _FIGURES_WIDTH))
+        yield "Share of the floor", _shares(digest, width)
     if digest.turns.longest:
         yield "Longest turns", _turns(digest)
-    if themes := digest.themes.main(5):
-        yield "Topics", Group(*(plain(", ".join(theme.words)) for theme in themes))
+    if words := digest.topic_words.most_common(_TOPIC_WORDS):
+        yield "Topics", plain(", ".join(word for word, _ in words))
     if digest.alerts:
         yield "Alerts", widgets.alert_table(digest.alerts.values())
     if digest.mean_flow is not None:
@@ -41,13 +42,14 @@ def _sections(digest: Digest, width: int) -> Iterator[tuple[str, RenderableType]
     yield "Forecasts", Text(_forecasts(digest))
 
 
-def _shares(digest: Digest, room: int) -> Table:
+def _shares(digest: Digest, width: int) -> Table:
+    names, room = widgets.divide(width - _FIGURES_WIDTH, digest)
     acts, words, seconds = digest.acts, digest.words, digest.speaking_seconds
     over_time = "Over time" if digest.windows else ""
     table = columns("", "Remarks", "Words", "Time" if seconds else "", over_time, right=[1, 2, 3])
     for person in sorted(digest.people.values(), key=lambda person: -person.acts):
         table.add_row(
-            name_of(person),
+            name_of(person, names),
             percent(person.acts, acts),
             percent(person.words, words),
             percent(person.seconds, seconds) if seconds else "",

@@ -55,14 +55,14 @@ def _alerts(event: Event) -> Iterator[Row]:
         yield {**msgspec.structs.asdict(event), "evidence": evidence}
 
 
-TABLES: dict[str, tuple[Callable[[Event], Iterator[Row]], list[str]]] = {
+TABLES: dict[str, tuple[Callable[[Event], Iterator[Row]], str]] = {
     "utterances": (
         _utterances,
-        "id speaker text start end acts words forward_flow forward_flow_pairwise".split(),
+        "id speaker text start end acts words forward_flow forward_flow_pairwise",
     ),
-    "windows": (_windows, [*"window start end group_size speaker acts".split(), *_FEATURES]),
-    "forecasts": (_forecasts, "window speaker lag target_window acts low high p_silent".split()),
-    "alerts": (_alerts, "id window kind speaker state message evidence".split()),
+    "windows": (_windows, "window start end group_size speaker acts " + " ".join(_FEATURES)),
+    "forecasts": (_forecasts, "window speaker lag target_window acts low high p_silent"),
+    "alerts": (_alerts, "id window kind speaker state message evidence"),
 }
 
 
@@ -71,7 +71,7 @@ class Table:
 
     def __init__(self, name: str, file: TextIO) -> None:
         self._rows, columns = TABLES[name]
-        self._columns = ["meeting", *columns]
+        self._columns = ["meeting", *columns.split()]
         self._file = file
         self._writer = csv.writer(file)
         self._writer.writerow(self._columns)

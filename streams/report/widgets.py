@@ -17,6 +17,7 @@ _COLOURS = (
     "#3b8fd4", "#d99100", "#12a37a", "#d9622b", "#c878a8",
     "#45aedb", "#8878e0", "#9a9a35", "#c04a78", "#8a8f98",
 )  # fmt: skip
+_NAME_WIDTH = 22
 _LEVELS = "▁▂▃▄▅▆▇█"
 
 
@@ -28,7 +29,14 @@ def colour(person: Person) -> str:
     return _COLOURS[person.number % len(_COLOURS)]
 
 
-def name_of(person: Person, width: int = 22) -> Text:
+def divide(width: int, digest: Digest) -> tuple[int, int]:
+    """Share some columns of the screen between people's names and their sparklines."""
+    longest = max(plain(name).cell_len for name in digest.people)
+    names = min(longest, _NAME_WIDTH, max(8, width - 9))
+    return names, max(1, width - names)
+
+
+def name_of(person: Person, width: int = _NAME_WIDTH) -> Text:
     name = plain(person.name, "bold" if person.present else "dim")
     name.truncate(width, overflow="ellipsis")
     return Text.assemble(("● ", colour(person)), name)

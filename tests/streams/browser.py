@@ -64,7 +64,7 @@ class Tabs:
 def expect(locator):
     from playwright.async_api import expect
 
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=15_000)
     return expect(locator)
 
 

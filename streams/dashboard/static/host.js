@@ -95,7 +95,7 @@ function drawMeeting() {
   if (inputs.some((input, index) => input !== windowInputs[index])) {
     windowInputs = inputs;
     morph(byId("turns"), turns(meeting, whole));
-    morph(byId("topics"), topics(meeting));
+    morph(byId("topics"), topics(meeting, whole));
   }
 }
 

@@ -117,6 +117,7 @@ function outlook(me) {
     next && h("p.caption", {}, `Most likely ${range(next)}. It is a forecast, not a target.`),
     lane(me, scale),
     laneAxis(meeting, scale),
+    next && me.reasons.length > 0 && h("h3.eyebrow", {}, "What the forecast goes by"),
     next && reasons(me),
   );
 }

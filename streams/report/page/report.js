@@ -4,7 +4,7 @@
 /** @import { Child } from "../../dashboard/static/lib/dom.js" */
 /** @import { MeetingEvent } from "../../dashboard/static/model/events.js" */
 /** @import { Person } from "../../dashboard/static/model/person.js" */
-import { hindsightLane, lane, plainLane } from "../../dashboard/static/charts/lane.js";
+import { hindsightLane, lane } from "../../dashboard/static/charts/lane.js";
 import { badge } from "../../dashboard/static/charts/people.js";
 import { axis, flowTrend, trend } from "../../dashboard/static/charts/trend.js";
 import { MOST_SEATS, tally, turnGraph } from "../../dashboard/static/charts/turns.js";
@@ -14,7 +14,7 @@ import { WINDOW } from "../../dashboard/static/model/events.js";
 import { Meeting } from "../../dashboard/static/model/meeting.js";
 import { alertList, calm } from "../../dashboard/static/panels/alerts.js";
 import { headline } from "../../dashboard/static/panels/glance.js";
-import { topicName } from "../../dashboard/static/panels/topics.js";
+import { chapters } from "../../dashboard/static/panels/topics.js";
 
 /**
  * @typedef {object} Data
@@ -22,7 +22,6 @@ import { topicName } from "../../dashboard/static/panels/topics.js";
  * @property {{ name: string, acts: number, words: number, seconds: number }[]} shares
  * @property {{ speaker: string, start: number | null, seconds: number | null, words: number,
  *   opening: string }[]} turns
- * @property {{ words: string[], counts: number[] }[]} themes
  * @property {{ forecasts: number, within_range: number, total_miss: number,
  *   total_naive_miss: number }} accuracy
  * @property {number | null} flow
@@ -180,15 +179,6 @@ function longestTurns() {
   return section("Longest turns", note, h("ol.longest", {}, rows));
 }
 
-function themes() {
-  const scale = scaleFor(data.themes.flatMap((theme) => theme.counts));
-  const rows = data.themes.map(({ words, counts }) => {
-    const chart = plainLane(`When ${words[0]} was discussed`, counts, scale);
-    return /** @type {[Child, Child]} */ ([topicName(words), chart]);
-  });
-  return section("Topics", "Words that were used together, and when.", lanes(rows));
-}
-
 function forecasts() {
   const { forecasts: count, within_range, total_miss, total_naive_miss } = data.accuracy;
   const highs = people.flatMap((person) => person.predicted.map((outlook) => outlook.high));
@@ -207,6 +197,7 @@ function forecasts() {
 
 const flowNote = "How far the talk moved from what had already been said.";
 const alerts = meeting.alerts.length ? alertList(meeting.alerts) : calm("No alert was raised.");
+const topics = chapters(meeting, 7);
 const sections = [
   overview(),
   meeting.acts > 0 && shares(),
@@ -214,7 +205,7 @@ const sections = [
   windows > 1 && people.length > 1 && balance(),
   windows > 0 && people.length > 1 && following(),
   data.turns.length > 0 && longestTurns(),
-  data.themes.length > 0 && themes(),
+  topics !== null && section("Topics", "The words that set each stretch apart.", topics),
   meeting.lines.length > 1 && section("Forward flow", flowNote, flowTrend(meeting)),
   windows > 0 && section("Alerts", "", alerts),
   data.accuracy.forecasts > 0 && forecasts(),

@@ -4,7 +4,7 @@ import json
 
 from assistant.events import AlertEvent, ForecastEvent, WindowEvent
 from assistant.messages import Rename
-from scripts.stage import demo
+from scripts.stage import demo, takeover
 from streams.access.tokens import Signer, new_grant
 from streams.journal import open_journal
 from tests.streams.browser import ONE_LOOP, assert_accessible, expect
@@ -24,7 +24,7 @@ async def private_link(server, tabs, name):
 
 
 async def test_a_participant_gets_their_own_figures_and_nobody_elses_alerts(server, tabs):
-    messages = demo()[:158]
+    messages = takeover()
     events = undisturbed("m", messages)
     about = {event.speaker for event in events if isinstance(event, AlertEvent)}
     assert "Daniel" in about
@@ -54,7 +54,7 @@ async def test_a_nudge_speaks_to_the_person_it_is_about(server, tabs):
     await server.publish("m", demo()[:5])
     page = await tabs.open(await private_link(server, tabs, "Daniel"), width=390)
     await expect(page.locator(".nudges")).to_have_text("No nudges for you just now.")
-    await server.publish("m", demo()[5:158])
+    await server.publish("m", takeover()[5:])
     await expect(page.locator(".nudges")).to_contain_text("You have been carrying")
     await expect(page.locator("#announcer")).to_contain_text("You have been carrying")
     await assert_accessible(page)

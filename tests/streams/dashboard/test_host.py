@@ -4,13 +4,13 @@ from collections import Counter
 
 from assistant.events import AlertEvent, ForecastEvent, UtteranceEvent, WindowEvent
 from assistant.messages import End, Join, Leave, Rename, Utterance
-from scripts.stage import NAMES, demo, recast
+from scripts.stage import NAMES, demo, recast, takeover
 from tests.streams.browser import MARKUP, ONE_LOOP, assert_accessible, expect
 from tests.streams.servers import free_port, serving, undisturbed
 
 pytestmark = ONE_LOOP
 
-UNTIL_DANIEL_TAKES_OVER = demo()[:158]
+UNTIL_DANIEL_TAKES_OVER = takeover()
 
 
 def only(kind, events):

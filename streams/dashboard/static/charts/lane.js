@@ -64,11 +64,6 @@ export function hindsightLane(person, scale) {
   return framed(person.tint, scale, plot(label, marks));
 }
 
-/** Bars alone. @param {string} label @param {number[]} counts @param {Scale} scale */
-export function plainLane(label, counts, scale) {
-  return framed({}, scale, plot(label, bars(counts, scale)));
-}
-
 /** @param {Record<string, string>} tint @param {Scale} scale @param {SVGElement} chart */
 function framed(tint, scale, chart) {
   return h("span.lane", { style: tint, "data-dense": scale.to - scale.from > DENSE_SLOTS }, chart);

@@ -8,7 +8,7 @@ import { clock } from "../lib/words.js";
 import { band, eased, mark, plot } from "./plot.js";
 
 const FLOW_POINTS = 80;
-const FLOW_REACH = 3; // the fewest lines on either side that a point averages
+const FLOW_REACH = 3; // lines on either side that a point averages, in a meeting of usual length
 
 /**
  * @param {object} chart
@@ -55,7 +55,7 @@ export function axis(moments) {
 export function flowTrend(meeting, overlay) {
   const { length } = meeting.lines;
   const count = Math.min(length, FLOW_POINTS);
-  const reach = Math.ceil(Math.max(FLOW_REACH, length / count / 2));
+  const reach = Math.ceil(Math.max(Math.min(FLOW_REACH, length / 30), length / count / 2));
   const lineAt = (/** @type {number} */ part) => Math.round(part * (length - 1));
   const values = Array.from({ length: count }, (_, index) => {
     const line = lineAt(index / (count - 1));

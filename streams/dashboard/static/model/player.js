@@ -64,7 +64,7 @@ export class Player {
   /** @param {number} speed */
   setSpeed(speed) {
     this.speed = speed;
-    this.#schedule();
+    if (this.mode === "playing") this.#schedule();
   }
 
   #schedule() {

@@ -4,9 +4,9 @@
 /** @import { Alert, Meeting } from "../model/meeting.js" */
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { capitalised, percent } from "../lib/words.js";
+import { capitalised, counted, percent } from "../lib/words.js";
 
-const EARLIER_SHOWN = 20;
+const EARLIER_SHOWN = 20; // the report lists them all
 
 /** @type {Record<string, [string, Icon]>} */
 const KINDS = {
@@ -21,14 +21,19 @@ const KINDS = {
 /** @param {Meeting} meeting */
 export function alerts(meeting) {
   const newest = meeting.alerts.toReversed();
-  const active = newest.filter((alert) => alert.active);
-  const earlier = newest.filter((alert) => !alert.active);
-  const past = alertList(earlier.slice(0, EARLIER_SHOWN));
-  if (meeting.ended) return earlier.length ? past : calm("No alert was raised.");
+  const shown = meeting.ended ? newest.slice(0, 3) : newest.filter((alert) => alert.active);
+  const earlier = newest.filter((alert) => !shown.includes(alert));
+  const summary = h("summary", {}, `Earlier (${earlier.length})`);
+  const allIsWell = meeting.ended ? "No alert was raised." : "Nothing needs your attention.";
   return [
-    active.length ? alertList(active) : calm("Nothing needs your attention."),
+    shown.length ? alertList(shown) : calm(allIsWell),
     earlier.length > 0 &&
-      h("details.earlier", {}, h("summary", {}, `Earlier (${earlier.length})`), past),
+      h(
+        "details.earlier",
+        { "data-key": "earlier" },
+        summary,
+        alertList(earlier.slice(0, EARLIER_SHOWN)),
+      ),
   ];
 }
 
@@ -48,26 +53,45 @@ export function alertList(list, say = (alert) => alert.event.message) {
       icon(symbol),
       h("p.kind", {}, h("b", {}, title), h("span", {}, alert.moment)),
       h("p.message", {}, say(alert)),
-      h("dl.evidence", {}, Object.entries(evidence).map(fact)),
+      h("dl.evidence", {}, facts(evidence)),
     );
   });
   return h("ul.alerts", {}, items);
 }
 
-/** @param {[string, unknown]} entry */
-function fact([name, value]) {
-  return h("div", {}, h("dt", {}, spelled(name)), h("dd", {}, said(name, value)));
+/** Amounts that differ only in their unit share a label. @param {Record<string, unknown>} evidence */
+function facts(evidence) {
+  /** @type {Map<string, string[]>} */
+  const labelled = new Map();
+  for (const [name, value] of Object.entries(evidence)) {
+    if (value === null || value === "") continue;
+    labelled.set(spelled(name), [...(labelled.get(spelled(name)) ?? []), said(name, value)]);
+  }
+  return [...labelled].map(([label, values]) =>
+    h("div", {}, h("dt", {}, label), h("dd", {}, values.join(", "))),
+  );
 }
 
-/** @param {string} name @param {unknown} value @returns {string} */
+/** @param {string} name @param {unknown} value */
 function said(name, value) {
-  if (Array.isArray(value)) return value.map((item) => said(name, item)).join(", ");
   if (typeof value !== "number") return String(value);
-  if (/share|^p_|chance/.test(name)) return percent(value);
+  if (/share|chance|novelty/.test(name)) {
+    // Evidence is already rounded, so a half could have gone either way in the alert's message.
+    return Math.round(1000 * value) % 10 === 5 ? `${(100 * value).toFixed(1)}%` : percent(value);
+  }
+  if (name.endsWith("_seconds"))
+    return value < 90 ? `${Math.round(value)} s` : `${Math.round(value / 60)} min`;
+  if (name.endsWith("_acts")) return counted(value, "remark");
   return value.toLocaleString("en", { maximumFractionDigits: 2 });
 }
 
-/** @param {string} name */
+/** A name from the protocol in everyday words. A unit is left for the value to say.
+ * @param {string} name
+ */
 function spelled(name) {
-  return capitalised(name.replaceAll("_", " "));
+  const words = name
+    .replace("of_acts", "of_remarks")
+    .replace("in_last_window", "just_now")
+    .replace(/_(acts|seconds)$/, "");
+  return capitalised(words.replaceAll("_", " "));
 }

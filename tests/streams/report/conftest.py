@@ -1,0 +1,1 @@
+from tests.streams.browser import browser, tabs  # noqa: F401
