@@ -34,6 +34,7 @@ def _seconds(flag: str, default: float, meaning: str) -> Callable[[_F], _F]:
 @setting("--require-tokens", is_flag=True, help="Ask for tokens on loopback too.")
 @setting("--tls-cert", type=_FILE, help="A PEM certificate chain, for https and wss.")
 @setting("--tls-key", type=_FILE, help="Its private key, unless it is in the same file.")
+@setting("--recall-secret", metavar="SECRET", help="Admit Recall.ai's bots by their signature.")
 @setting("--mqtt", metavar="URL", help="Publish to mqtt[s]://[user:password@]host[:port].")
 @setting("--mqtt-prefix", metavar="TOPIC", default=Settings.mqtt_prefix, help="Begins each topic.")
 @setting("--mqtt-ca", type=_FILE, help="The PEM certificate that signed the broker's.")

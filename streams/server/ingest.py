@@ -53,8 +53,7 @@ async def reply_to(submissions: AsyncIterator[Submitted], wire: Wire) -> None:
             message_id, answer = submitted
             refusal = answer.result() if answer.done() else await asyncio.shield(answer)
             metrics.replies.labels(refusal.code if refusal else "ack").inc()
-            reply = Error(message_id, refusal.code, refusal.message) if refusal else Ack(message_id)
-            wire.write(framed([msgspec.json.encode(reply)]))
+            wire.write(reply_frame(message_id, refusal))
             await wire.drain()
 
     async with asyncio.TaskGroup() as tasks:
@@ -62,6 +61,11 @@ async def reply_to(submissions: AsyncIterator[Submitted], wire: Wire) -> None:
         async for submitted in submissions:
             await waiting.put(submitted)
         await waiting.put(None)
+
+
+def reply_frame(message_id: str | None, refusal: Refusal | None) -> bytes:
+    reply = Error(message_id, refusal.code, refusal.message) if refusal else Ack(message_id)
+    return framed([msgspec.json.encode(reply)])
 
 
 def _id_in(fields: object) -> str | None:

@@ -18,6 +18,7 @@ from streams.protocol import Close
 from streams.server.http import refuse, respond_json, share_with
 from streams.server.routes import ANYONE, find_route
 from streams.server.visit import Connection, Services, Visit
+from streams.sources.signature import RecallSignature
 from streams.tasks import Tasks
 
 
@@ -25,6 +26,8 @@ class Reception:
     def __init__(self, services: Services, gate: Gate) -> None:
         self._services = services
         self._gate = gate
+        secret = services.settings.recall_secret
+        self._signature = None if secret is None else RecallSignature(secret)
         self.open: set[Connection] = set()
         metrics.connections.set_function(lambda: len(self.open))
 
@@ -68,13 +71,19 @@ class Reception:
                     connection.grant = None
                     closing.start(_dismiss(connection))
 
+    async def finish_feeds(self, timeout: float) -> None:
+        """Call before the intake closes: transcription services do not send anything twice."""
+        await self._services.feeds.finish(timeout)
+
     async def _route(self, connection: Connection, request: Request) -> Response | None:
         if request.method == "OPTIONS":  # a browser asking whether it may send a token
             return respond_json({})
         path, _, query = request.path.partition("?")
         route, parts = find_route("GET" if request.method == "HEAD" else request.method, path)
         grant = None
-        if route.roles is not ANYONE:
+        if route.signed and self._signature:
+            self._signature.check(request.headers, time.time())
+        elif route.roles is not ANYONE:
             grant = self._gate.identify(request.headers)
             if not grant.allows(route.roles, parts.get("meeting")):
                 raise InputError("forbidden", f"this {grant.role} token does not allow that")

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from assistant.errors import InputError
 from assistant.messages import check_meeting_id
 from streams.access.tokens import Role
-from streams.server.endpoints import imports, meetings, pages, streaming
+from streams.server.endpoints import imports, meetings, pages, sources, streaming
 from streams.server.visit import Endpoint
 
 ANYONE = None  # no token is asked for: these hold nothing of any meeting
@@ -18,12 +18,17 @@ class Route(NamedTuple):
     pattern: str
     endpoint: Endpoint
     roles: tuple[Role, ...] | None
+    signed: bool = False  # once there is a --recall-secret, its signature stands in for a token
 
 
 _ID = "(?P<meeting>[^/]*)"
+_SOURCES = f"/v1/(?P<kind>meetings|rooms)/{_ID}/sources"
+_UNSIGNED = "jitsi|vexa|deepgram|assemblyai"
 
 ROUTES = [
     Route("GET", f"/v1/meetings/{_ID}/ingest", streaming.ingest, ("publisher", "host")),
+    Route("GET", f"{_SOURCES}/(?P<source>recall)/?", sources.feed, ("publisher",), signed=True),
+    Route("GET", f"{_SOURCES}/(?P<source>{_UNSIGNED})/?", sources.feed, ("publisher",)),
     Route("GET", f"/v1/meetings/{_ID}/events", streaming.meeting_events, ("host", "participant")),
     Route("GET", f"/v1/meetings/{_ID}/report", meetings.report, ("host",)),
     Route("GET", f"/v1/meetings/{_ID}/token", meetings.participant_token, ("host",)),

@@ -20,6 +20,7 @@ class Settings:
     require_tokens: bool = False
     tls_cert: Path | None = None
     tls_key: Path | None = None
+    recall_secret: str | None = field(default=None, repr=False)
 
     mqtt: str | None = field(default=None, repr=False)
     mqtt_prefix: str = "meeting-assistant"

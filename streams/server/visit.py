@@ -1,7 +1,7 @@
 """What an endpoint is given, and what it gives back."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Response
@@ -14,6 +14,7 @@ from streams.journal.records import Summary
 from streams.server.audience import Audience
 from streams.server.settings import Settings
 from streams.server.wire import Wire
+from streams.sources.feeds import Feeds
 
 Conversation = Callable[[], Awaitable[None]]  # runs once the WebSocket is open
 
@@ -34,6 +35,7 @@ class Services:
     intake: Intake
     audience: Audience
     signer: Signer
+    feeds: Feeds = field(default_factory=Feeds)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,9 @@ EVERYONE = "nobody forged expired admin publisher host participant outsider"
 # Method, path, whether it is a WebSocket, and who gets in. The outsider hosts another meeting.
 DOORS = [
     ("GET", "/v1/meetings/m/ingest", True, "admin publisher host"),
+    ("GET", "/v1/meetings/m/sources/recall", True, "admin publisher"),
+    ("GET", "/v1/meetings/m/sources/deepgram", True, "admin publisher"),
+    ("GET", "/v1/rooms/m/sources/jitsi?sessionId=s", True, "admin publisher"),
     ("GET", "/v1/meetings/m/events", True, "admin host participant"),
     ("GET", "/v1/events", True, "admin"),
     ("GET", "/v1/imports", True, "admin"),

@@ -1,0 +1,106 @@
+"""`follow`: take a meeting from a live transcription service."""
+
+import sys
+from collections.abc import AsyncIterator, Callable
+from functools import partial
+from typing import Any
+
+import click
+
+from assistant.errors import InputError
+from assistant.messages import check_meeting_id, parse_json
+from streams.cli.inputs import Inputs
+from streams.cli.options import client_options, setting, together
+from streams.terminal import printable
+from streams.transcripts import ReadOptions
+from streams.transcripts.jsonl import bounded_lines
+from streams.transcripts.recording import meeting_id
+
+_PATIENCE_SECONDS = 300
+
+_destination = together(
+    click.option("--meeting", metavar="ID", help="The meeting's id."),
+    click.option("--room", metavar="NAME", help="A recurring room: each call gets a dated id."),
+    client_options,
+)
+
+
+@click.group()
+def follow() -> None:
+    """Take a meeting from a live transcription service.
+
+    Recall.ai and Jitsi dial the server themselves, and need no command.
+    """
+
+
+@follow.command()
+@click.argument("call", metavar="PLATFORM/ID")
+@setting("--vexa-url", default="http://localhost:18056", help="Vexa's gateway.")
+@setting("--vexa-key", required=True, metavar="KEY", help="Or set MEETING_ASSISTANT_VEXA_KEY.")
+@_destination
+def vexa(call: str, vexa_url: str, vexa_key: str, **destination: Any) -> None:
+    """Follow a call that a Vexa bot is in, such as google_meet/abc-defg-hij.
+
+    The call's id names the room, unless --meeting or --room is given.
+    """
+    from streams.sources.vexa_link import VexaLink
+
+    link = VexaLink(vexa_url, vexa_key, call, _PATIENCE_SECONDS)
+    _run("vexa", link.frames, meeting_id(call.partition("/")[2]), **destination)
+
+
+def _piped(source: str, service: str) -> None:
+    @follow.command(source, help=f"Read {service}'s messages from standard input, one a line.")
+    @click.option("--keep-open", is_flag=True, help="Do not end the meeting with the input.")
+    @_destination
+    def command(keep_open: bool, **destination: Any) -> None:
+        _run(source, partial(_standard_input, then_end=not keep_open), source, **destination)
+
+
+_piped("deepgram", "Deepgram")
+_piped("assemblyai", "AssemblyAI")
+
+
+def _run(
+    source: str,
+    frames: Callable[[Callable[[str], None]], AsyncIterator[object]],
+    usual_room: str,
+    *,
+    meeting: str | None,
+    room: str | None,
+    url: str,
+    token: str | None,
+) -> None:
+    import asyncio
+    import signal
+
+    from streams.client.link import Link
+    from streams.sources.relay import relay_all
+
+    if meeting and room:
+        raise click.UsageError("give --meeting or --room, not both")
+    kind, name = ("meetings", meeting) if meeting else ("rooms", room or usual_room)
+    path = f"/v1/{kind}/{check_meeting_id(name)}/sources/{source}"
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a waiting read cannot be cancelled
+    with Inputs([], ReadOptions()) as inputs:
+        link = Link(url, token, _PATIENCE_SECONDS, None)
+        asyncio.run(relay_all(link, path, frames(inputs.fail), _announce, inputs.fail))
+
+
+async def _standard_input(fail: Callable[[str], None], *, then_end: bool) -> AsyncIterator[object]:
+    import asyncio
+
+    lines = enumerate(bounded_lines(sys.stdin.buffer), 1)
+    while numbered := await asyncio.to_thread(next, lines, None):
+        number, line = numbered
+        try:
+            if line.strip():
+                yield parse_json(line)
+        except InputError as error:
+            fail(f"line {number}: {error}")
+    if then_end:
+        yield {"type": "end"}
+
+
+def _announce(meeting: str) -> None:
+    click.echo(f"Streaming into meeting {printable(meeting)}.", err=True)

@@ -1,0 +1,1 @@
+"""Live transcription services: pure translators, and the connections that feed them."""

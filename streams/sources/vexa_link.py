@@ -1,0 +1,172 @@
+"""Dialling Vexa, and again when it is lost. It replays nothing, so gaps are filled over HTTP."""
+
+import asyncio
+import json
+import urllib.request
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from http.client import HTTPException
+from typing import Any
+from urllib.parse import quote
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus, InvalidURI
+from websockets.uri import parse_uri
+
+from assistant.errors import InputError
+from assistant.messages import parse_json
+from streams.client.link import ClientError, Link
+from streams.sources.translators.base import Fields
+
+_KEY_HEADER = "X-API-Key"
+_TIMEOUT_SECONDS = 10
+_MOST_TRANSCRIPT_BYTES = 100_000_000
+_REFUSED_KEY = (401, 403, 4401, 4403)  # as an HTTP status, or a close code
+_PASSING = ("auth_unavailable", "authorization_call_failed", "authorization_service_error")
+_OVER = ("completed", "failed")
+
+_Fail = Callable[[str], None]
+
+
+class _Direct(connect):
+    def process_redirect(self, exc: Exception) -> Exception | str:
+        return exc  # following one would hand the key to whoever it names
+
+
+class VexaLink:
+    """One call on Vexa, named as in `google_meet/abc-defg-hij`."""
+
+    def __init__(self, url: str, key: str, call: str, patience: float) -> None:
+        scheme, _, rest = url.rstrip("/").removesuffix("/ws").partition("://")
+        platform, _, native_id = call.partition("/")
+        if not (platform and native_id):
+            raise InputError("invalid_call", "name the call as in google_meet/abc-defg-hij")
+        if not (key.isascii() and key.strip().isprintable()):
+            raise InputError("invalid_key", "--vexa-key holds characters that no key has")
+        secure = "" if scheme.lower() in ("http", "ws") else "s"
+        self._socket_url = f"ws{secure}://{rest}/ws"
+        try:
+            self._is_local = parse_uri(self._socket_url).host in ("localhost", "127.0.0.1", "::1")
+        except (InvalidURI, ValueError):
+            raise InputError(
+                "invalid_url", "--vexa-url takes one like http://localhost:18056"
+            ) from None
+        self._transcript_url = (
+            f"http{secure}://{rest}/transcripts/{quote(platform, '')}/{quote(native_id, '')}"
+        )
+        self._call = {"platform": platform, "native_id": native_id}
+        self._key = key.strip()
+        self._retry = _Retry(url, None, patience, None)
+        self._row: object = None  # Vexa's id for this bot's visit to the call
+
+    async def frames(self, fail: _Fail) -> AsyncIterator[Fields]:
+        """Everything said, some of it more than once, until the call is completed.
+
+        `fail` is told of whatever may have cost some speech but does not end the call.
+        """
+        while True:
+            try:
+                async with self._connect() as socket:
+                    async for frame in self._listen(socket, fail):
+                        status = _status(frame)
+                        if status == "failed":
+                            raise InputError("bot_failed", "Vexa's bot failed: send another")
+                        yield frame
+                        if status == "completed":
+                            return
+            except (OSError, InvalidHandshake, ConnectionClosed) as error:
+                await self._retry.wait_out(_trouble(error))
+
+    def _connect(self) -> connect:
+        return _Direct(
+            self._socket_url,
+            additional_headers={_KEY_HEADER: self._key},
+            proxy=None if self._is_local else True,
+            open_timeout=_TIMEOUT_SECONDS,
+            close_timeout=1,
+            max_size=2**24,
+        )
+
+    async def _listen(self, socket: ClientConnection, fail: _Fail) -> AsyncIterator[Fields]:
+        with suppress(ConnectionClosed):  # what Vexa said before it hung up is still to be read
+            await socket.send(json.dumps({"action": "subscribe", "meetings": [self._call]}))
+        subscribed = False
+        while True:
+            try:
+                frame = parse_json(await socket.recv())
+            except InputError as error:
+                fail(f"a frame from Vexa was passed over: {error}")
+                continue
+            if not isinstance(frame, dict):
+                continue
+            if not subscribed or frame.get("error") == "subscription_revoked":
+                _check(frame)
+            subscribed = subscribed or frame.get("type") == "subscribed"
+            if frame.get("type") == "subscribed" or _status(frame) in _OVER:
+                for missed in await self._catch_up(frame, fail):
+                    yield missed
+                self._retry.succeeded()
+            yield frame
+
+    async def _catch_up(self, occasion: Fields, fail: _Fail) -> list[Fields]:
+        """The call so far, as frames. Those that were already counted do no harm."""
+        try:
+            record = await asyncio.to_thread(self._fetch)
+            row, status, segments = record.get("id"), record.get("status"), list(record["segments"])
+        except (OSError, HTTPException, ValueError, AttributeError, KeyError, TypeError):
+            fail("Vexa gave no transcript so far, so anything said while apart is missing")
+            return []
+        if occasion["type"] == "subscribed" and status in _OVER and not self._retry.has_succeeded:
+            raise InputError("call_over", "Vexa's last bot in that call has left: send one first")
+        if self._row not in (None, row):  # ours is over, and this is the room's next call
+            status, segments = "completed", []
+        self._row = row
+        frames: list[Fields] = [{"type": "transcript", "segment": one} for one in segments]
+        return [*frames, {"type": "meeting.status", "payload": {"status": status}}]
+
+    def _fetch(self) -> Any:
+        request = urllib.request.Request(self._transcript_url)
+        request.add_unredirected_header(_KEY_HEADER, self._key)
+        proxies = urllib.request.ProxyHandler({} if self._is_local else None)
+        with urllib.request.build_opener(proxies).open(request, timeout=_TIMEOUT_SECONDS) as reply:
+            return parse_json(reply.read(_MOST_TRANSCRIPT_BYTES))
+
+
+class _Retry(Link):
+    """The client's back-off and patience, for a service that is not our server."""
+
+    @property
+    def has_succeeded(self) -> bool:
+        return self._reached
+
+    def succeeded(self) -> None:
+        self._reached = True
+        self.reset()
+
+
+def _status(frame: Fields) -> object:
+    payload = frame.get("payload") if frame.get("type") == "meeting.status" else None
+    return payload.get("status") if isinstance(payload, dict) else None
+
+
+def _check(frame: Fields) -> None:
+    """Raise on a frame that says that no transcript will come."""
+    if frame.get("type") == "error":
+        problem = f"Vexa answered {str(frame.get('error'))[:100]}"
+        if frame.get("error") in _PASSING:
+            raise ConnectionError(problem)
+        raise InputError("refused", f"{problem}: check --vexa-key and the call's name")
+    if frame.get("type") == "subscribed" and frame.get("meetings") == []:
+        raise InputError("refused", "Vexa knows no such call for this key: send a bot first")
+
+
+def _trouble(error: Exception) -> ClientError:
+    """The trouble to wait out. Raises if waiting cannot help."""
+    code = None
+    if isinstance(error, InvalidStatus):
+        code = error.response.status_code
+    elif isinstance(error, ConnectionClosed) and error.rcvd:
+        code = error.rcvd.code
+    if code in _REFUSED_KEY:
+        raise InputError("refused", "Vexa refused the key: check --vexa-key") from None
+    return ClientError("unreachable", f"cannot reach Vexa ({str(error) or 'no answer'})")
