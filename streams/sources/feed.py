@@ -113,13 +113,7 @@ class Feed:
         except InputError as error:
             refusal = self._reported(Refusal.of(error))
         else:
-            # A room's microphone may stay on from one call to the next. But those who end a
-            # meeting and talk on do not want that kept, so only a long silence starts another.
-            silence = at - self._spoke_at
-            after_break = self.target.is_room and silence > min(
-                BREAK_SECONDS, self.target.end_after
-            )
-            if self.meeting and after_break and await self._has_ended(self.meeting):
+            if await self._is_next_call(at):
                 self.meeting = None
             while self.meeting is None:
                 await self._open(self.target.source.call_of(fields))
@@ -128,6 +122,15 @@ class Feed:
             self._owed.append(reply_frame(str(self._frames), refusal))
         elif refusal and self._wire.ready:
             self._wire.write(reply_frame(str(self._frames), refusal))
+
+    async def _is_next_call(self, at: float) -> bool:
+        """A room's microphone may stay on from one call to the next. But those who end a meeting
+        and talk on do not want that kept, so only a long silence starts another.
+        """
+        if self.meeting is None or not self.target.is_room:
+            return False
+        is_break = at - self._spoke_at > min(BREAK_SECONDS, self.target.end_after)
+        return is_break and await self._has_ended(self.meeting)
 
     async def _open(self, call: str) -> None:
         """Find the meeting, and bring a new translator up to date with it."""
