@@ -1,14 +1,15 @@
 """Whether the default encoder, which knows only English, suits a text."""
 
+from assistant.speech.lexicon import word_set
 from assistant.speech.words import words_of
 
 MULTILINGUAL_ENCODER = "paraphrase-multilingual-MiniLM-L12-v2"
 
 # Common in English and rare in its neighbours: about a third of all words in a meeting.
-_ENGLISH = frozenset(
+_ENGLISH = word_set(
     "the and you that it it's that's to of this have be but with what not they think yeah yes "
     "can there if just like one would should shall at are about don't our your from then i'm "
-    "when how which has were could right well know".split()
+    "when how which has were could right well know"
 )
 
 

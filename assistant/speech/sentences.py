@@ -12,6 +12,7 @@ _STOP = re.compile(
 )
 _LAST_WORD = re.compile(r"(?<![\w.'’])[\w.'’]*+$")
 _NEXT_WORD = re.compile(r"[\W_]{0,4}([\w']{1,20})(\.?)")
+_GOES_ON = re.compile(r"[\w,;:，、]")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[^\W\dIi]")
 CONTEXT_CHARS = 24  # enough for any abbreviation and the word before it
 
@@ -39,7 +40,7 @@ def ends_between(before: str, after: str) -> bool | None:
         return None
     text = before + after[:CONTEXT_CHARS].lstrip()
     for stop in _STOP.finditer(before):
-        if stop.end() == len(before):
+        if not _GOES_ON.search(before, stop.end()):  # though an emoji may follow
             return _ends_sentence(text, stop, -1)
     return None
 
@@ -79,8 +80,9 @@ def _is_full_stop(text: str, at: int, begin: int, following: re.Match[str]) -> b
     if found is None:
         return True
     last, word = found[0].lower(), following[1]
-    if last in TITLES:
-        return False
+    opens = word[0].isupper() and word.lower() in OPENERS
+    if last in TITLES:  # but "It takes 20 ms. We can wait."
+        return opens and found[0].islower() and last.isalpha()
     if last in COUNTERS:
         return not word[0].isdigit()
     if last.isdigit() and len(last) <= 2:
@@ -89,5 +91,5 @@ def _is_full_stop(text: str, at: int, begin: int, following: re.Match[str]) -> b
         return found.start() != begin and not ORDINAL_ARTICLES.intersection(earlier[-1:])
     if last in ABBREVIATIONS or (_INITIALS.fullmatch(last) and last < "\u0590"):
         is_initial = len(word) == 1 and bool(following[2])
-        return word[0].isupper() and word.lower() in OPENERS and not is_initial
+        return opens and not is_initial
     return True

@@ -42,7 +42,9 @@ _INTERRUPTION = 30
 
 _ASIDES = FILLERS | REPLIES
 _CLAUSE_STARTS = LINKS | REPLIES
-_COMMAS = tuple(",;:，、；：،")
+_STARTS = _CLAUSE_STARTS | SUBJECTS
+_WIDE_COMMAS = tuple("，、；：")
+_COMMAS = (*",;:،", *_WIDE_COMMAS)
 
 
 class Voice:
@@ -73,9 +75,11 @@ class Voice:
         if ended:
             self._capitals = not text[0].islower()
             self.stop()
-        elif interrupted > _INTERRUPTION or (pause or 0) > _LONG_PAUSE:
-            self._open()
-        elif ended is None and not self._goes_on(text, word, pause, interrupted):
+        elif (
+            interrupted > _INTERRUPTION
+            or (pause or 0) > _LONG_PAUSE
+            or (ended is None and not self._goes_on(text, word, pause, interrupted))
+        ):
             self._open()
 
     def stop(self) -> None:
@@ -87,9 +91,12 @@ class Voice:
     def say(self, sentence: str, words: list[str]) -> list[tuple[int, int]]:
         """Take part of a sentence. Returns where acts begin: in its words, and in its text."""
         starts = [] if self._length else [(0, 0)]
+        unspaced = is_unspaced(words[-1])
         placed = None  # costly, and seldom needed
         for index, word in enumerate(words):
-            if self._length and self._is_ripe(word):
+            # Most words are plainly in mid-clause, and this loop sees them all.
+            may_cut = word in _STARTS or self._length >= _BEFORE_ANYTHING or unspaced
+            if may_cut and self._length and self._is_ripe(word):
                 placed = placed or placed_words(sentence)
                 at = placed[index][0] if len(placed) == len(words) else 0
                 before = sentence[max(0, at - 2) : at] if index else self._tail[-1:] + " "
@@ -135,7 +142,7 @@ class Voice:
         if self._unstopped < _UNPUNCTUATED:
             verbatim = self._credit > _VERBATIM_CREDIT
             return before.rstrip().endswith(_COMMAS) or (verbatim and word in STRONG_LINKS)
-        if before[-1:].isspace() or before.endswith(_COMMAS[3:]):
+        if before[-1:].isspace() or before.endswith(_WIDE_COMMAS):
             return True
         return self._length >= (_BEFORE_ANYTHING if is_unspaced(word) else 2 * _UNPUNCTUATED)
 
@@ -158,10 +165,10 @@ class Voice:
             return True
         if interrupted > _REPLY:
             return False
-        if (punctuated and self._stops and self._capitals) or has_stop(text):
-            # The full stop is still to come, and a name or "I" has a capital anywhere.
-            if word not in OPENERS or text.startswith(("I ", "I'", "I’")):
-                return soon
+        # A full stop is still to come, and a name or "I" has a capital anywhere.
+        awaits_stop = (punctuated and self._stops and self._capitals) or has_stop(text)
+        if awaits_stop and (word not in OPENERS or text.startswith(("I ", "I'", "I’"))):
+            return soon
         if capital:
             return False
         if word in TRAILING:

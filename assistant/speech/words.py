@@ -16,7 +16,7 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\uf
 def words_of(text: str) -> list[str]:
     """The words of a text, in order.
 
-    >>> words_of("Well, I don’t know.")
+    >>> words_of("Well, I don't know.")
     ['well', 'i', "don't", 'know']
     >>> words_of("नमस्ते दुनिया"), words_of("新しいガラスをZoomで")
     (['नमस्ते', 'दुनिया'], ['新', 'しい', 'ガラス', 'を', 'zoom', 'で'])

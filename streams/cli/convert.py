@@ -38,7 +38,7 @@ def convert(file: str, read_options: ReadOptions) -> None:
 
 def _convert_stream(stream: IO[bytes], output: IO[bytes], options: ReadOptions) -> None:
     first = stream.readline(MAX_FILE_BYTES + 1)
-    if options.input_format in (None, "jsonl") and _begins_jsonl(first):
+    if options in (ReadOptions(), ReadOptions(input_format="jsonl")) and _begins_jsonl(first):
         for message in line_messages(chain([first], bounded_lines(stream)), "standard input"):
             output.write(to_line(message))
             output.flush()

@@ -121,7 +121,8 @@ class Inputs:
     def _files_at(self, path: Path) -> list[Path]:
         if not path.is_dir():
             return [path]
-        files, others = [], []
+        files: list[Path] = []
+        others: list[Path] = []
         for file in sorted(path.rglob("*")):
             # `~$` marks the lock that Office keeps beside an open document.
             hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)

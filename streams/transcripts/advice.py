@@ -18,6 +18,8 @@ def advice(cues: list[Message]) -> list[str]:
             f"no speaker is named in {unnamed:,} of {len(said):,} cues: "
             "those count towards forward flow, but not towards windows or forecasts"
         )
+    if any(utterance.speaker == "Unknown Speaker" for utterance in said):
+        notes.append("`Unknown Speaker` counts as one person, though it may be several")
     sample = said[:: 1 + len(said) // 200]
     if not is_english(" ".join(utterance.text[:500] for utterance in sample)):
         notes.append(

@@ -33,17 +33,20 @@ def is_time_of_day(first: str) -> bool:
 
 
 def past_midnight(times: Sequence[float | None]) -> list[float | None]:
-    """Times of day with days added, so that each lies within twelve hours of the one before.
+    """Times of day with days added. A step back of more than twelve hours is midnight.
 
-    >>> past_midnight([86390, None, 5, 86399])
-    [86390, None, 86405, 86399]
+    >>> past_midnight([86390, None, 5, 86399, 10])
+    [86390, None, 86405, 86399, 86410]
     """
     unwound: list[float | None] = []
-    last = None
+    last, days = None, 0
     for time in times:
         if time is not None:
-            last = time = time if last is None else time + DAY * round((last - time) / DAY)
-        unwound.append(time)
+            step = 0 if last is None else time - last
+            # Crosstalk can step back over midnight again.
+            days += (step < -DAY / 2) - (step > DAY - HOUR)
+            last = time
+        unwound.append(None if time is None else time + DAY * days)
     return unwound
 
 

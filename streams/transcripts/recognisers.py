@@ -28,6 +28,11 @@ def read_json(document: Any, options: ReadOptions) -> list[Transcript]:
     for place, segment in enumerate(segments, 1):
         if not isinstance(segment, dict):
             raise at(place, "expected an object with the text and its speaker", "segment")
+        if isinstance(segment.get("words"), list) and not segment.keys() & {
+            "transcript",
+            "sentence",
+        }:
+            segment["text"] = segment.get("text") or _joined(map(_dict, segment["words"]))
     headings = list(dict.fromkeys(key for segment in segments for key in segment))
     columns = columns_of(headings, options)
     if segments and not columns["text"]:
@@ -123,7 +128,7 @@ def _aws(results: Segment) -> list[Segment]:
         for item in _dicts(turn.get("items"))
     }
     # A word that no segment lists is still speech, of an unknown speaker unless it says.
-    segments = []
+    segments: list[Segment] = []
     for number, run in groupby(words, lambda word: owners.get(_number(word["start"]))):
         if number is None:
             segments += _runs(run)

@@ -9,7 +9,7 @@ from streams.transcripts.transcript import at, quoted
 
 _TIME = rf"{STAMP}(?::\d\d\d)?"  # edited by hand, milliseconds may follow a colon
 _TIMING = re.compile(
-    rf"({_TIME}) ?\s*+(?:[-–—]{{1,3}} ?>|→|--&gt;)\s*+({_TIME})(?:\s.*)?"
+    rf"({_TIME}) ?\s*+(?:[-–—]{{1,3}} ?>|→|--&gt;)\s*+({_TIME})(?:\s++\w+:\S++)*+"
     r"|(\d\d?:\d\d:\d\d\.\d{1,3}), ?(\d\d?:\d\d:\d\d\.\d{1,3})"
 )
 _BROKEN_TIMING = re.compile(r"-?\d[\w:.,]{0,20}:[\w:.,]{1,20}\s*+-->")
@@ -91,7 +91,7 @@ def _seconds(stamp: str, unpadded: bool) -> float:
         # Older Teams writes a whole number of milliseconds, so `3.80` is 3.080.
         whole, milliseconds = stamp.split(".")
         stamp = f"{whole}.{milliseconds:0>3}"
-    elif stamp.count(":") == 3 or stamp[-4:-3] == ":" and stamp[-3:].isdigit():
+    elif stamp.count(":") == 3 or (stamp[-4:-3] == ":" and stamp[-3:].isdigit()):
         whole, milliseconds = stamp.rsplit(":", 1)
         stamp = f"{whole.replace(',', '.').partition('.')[0]}.{milliseconds}"
     return seconds(stamp)

@@ -9,12 +9,18 @@ from streams.transcripts.layouts.names import Likeness, likeness
 
 _MARKDOWN = re.compile(r"^(?:#{1,6} |(?:[-*>] )?(?:\[[\d:.]+\] )?(?:\*|__)\S)", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} +")
-_EMPHASIS = re.compile(r"(?<![\\\w*])(\*{1,3}|__)(?=[^\s*])([^*]{1,500}?)(?<![\s\\])\1(?!\*)")
+# Bold often opens on one line and closes on the next, so its marks are not paired.
+_MARKS = re.compile(
+    r"(?<!\\)\*\*++|<!--[^<>]*+>|!\[[^\[\]]*+\](?:\([^()]*+\)|\[\w*+\])(?:\{[^{}]*+\})?"
+    r"|^\[image\d+\]: .*|\\$"
+)
+_EMPHASIS = re.compile(r"(?<![\\\w])(\*|__)(?=[^\s*])([^*_]{1,500})(?<![\s\\])\1")
 _LINK = re.compile(r"(?<!\\)\[([^\[\]]{0,200})\]\((?:https?:|mailto:|[#?])[^()\s]{0,2000}\)")
 _ANCHOR = re.compile(r" ?\{#[^{}]{0,100}\}$")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _TITLE = re.compile(r"(?:\W{0,3}|.{0,200} [-–—] )(?:Transcript|TRANSCRIPT)")
 _ENDS_IN_TIME = re.compile(r"[^\d,] \d+:\d\d$")
+_EARLY_MARKER = re.compile(r"00:00:\d\d")
 _NOTES_LINES = 200
 _BOILERPLATE = re.compile(
     rf"(?:Meeting|Transcription) ended after {STAMP}.{{0,5}}"
@@ -63,7 +69,7 @@ def _is_title(lines: list[Line], index: int) -> bool:
     """A line that says "Transcript" is a title if Meet's clock follows, or no turn has come yet."""
     if not _TITLE.fullmatch(lines[index].text) or index + 1 == len(lines):
         return False
-    if any(line.text == "00:00:00" for line in lines[index + 1 : index + 4]):
+    if any(_EARLY_MARKER.fullmatch(line.text) for line in lines[index + 1 : index + 4]):
         return True
     if index > _NOTES_LINES:
         return False
@@ -78,6 +84,7 @@ def _is_title(lines: list[Line], index: int) -> bool:
 def _unmarked(place: int, text: str) -> Line:
     if heading := _HEADING.match(text):
         text = _ANCHOR.sub("", text[heading.end() :])
+    text = _MARKS.sub("", text)
     if "](" in text:
         text = _LINK.sub(r"\1", text)
     if "*" in text or "__" in text:

@@ -24,6 +24,7 @@ _LOOSE = (
     re.compile(rf"[@(\[]?{_RANGE}[)\]]?(?: [-–—|])?\s++(?P<name>[^:]*+):?"),
 )
 _HAS_TIME = re.compile(r"\d:\d\d")
+_LEADING_TIME = re.compile(r"\[?\d+:\d\d:\d\d")
 _LONGEST = 160
 
 
@@ -48,7 +49,7 @@ def headed_turns(lines: list[Line], labelled: int) -> tuple[list[Turn], list[Lin
     for index, line in enumerate(lines[first:], first):
         if header := headers.get(index):
             turn = Turn(line.place, header.name or None, [], header.time, header.end)
-            turn.wall_clock = header.form is _ZOOM
+            turn.wall_clock = header.form is _ZOOM and header.time.count(":") == 2
             turns.append(turn)
         else:
             turns[-1].lines.append(line.text)
@@ -96,7 +97,12 @@ def _headers(lines: list[Line]) -> dict[int, _Header]:
     }
     headers = _in_order(found, sure, doubtful, len(lines))
     # Headers have speech under them, unlike lines that each begin with a time.
-    empty = sum(index + 1 in found or index + 1 == len(lines) for index in headers)
+    empty = sum(
+        index + 1 in found
+        or index + 1 == len(lines)
+        or bool(_LEADING_TIME.match(lines[index + 1].text))
+        for index in headers
+    )
     return headers if empty <= len(headers) / 2 else {}
 
 

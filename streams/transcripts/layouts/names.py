@@ -4,29 +4,30 @@ import re
 from collections import Counter
 from enum import IntEnum
 
-from assistant.speech.lexicon import HANGING, OPENERS
+from assistant.speech.lexicon import HANGING, OPENERS, word_set
 
 # What comes before a colon in a document's heading, or in notes and speech, but names nobody.
-FIELDS = frozenset(
+FIELDS = word_set(
     "date,time,title,subject,topic,location,venue,place,duration,length,attendees,attendee,"
     "participants,present,absent,apologies,invited,speakers,agenda,summary,keywords,meeting,"
     "meeting id,meeting title,meeting date,project,recording,recorded,transcript,language,source,"
-    "file,link,url,start,end,start time,end time,purpose,created,exported,generated,version,"
-    "note,notes,nb,ps,re,reminder,action,actions,action item,action items,next steps,todo,to do,"
+    "file,link,url,start,end,start time,end time,purpose,created,exported,generated,version,note,"
+    "notes,nb,ps,re,reminder,action,actions,action item,action items,next steps,todo,to do,"
     "decision,decisions,update,example,warning,important,caveat,problem,result,reason,option,"
     "first,second,third,next,finally,also,so,okay,ok,yes,well,look,listen,remember,again,plus,"
-    "one,two,three,total,cost,budget,deadline,status,pros,cons,fyi,http,https,mailto,"
-    "today,tomorrow,monday,tuesday,wednesday,thursday,friday,saturday,sunday,"
-    "datum,ort,thema,teilnehmer,fecha,asistentes,lieu,objet,日時,場所,議題,参加者,出席者,日期,时间,地点".split(
-        ","
-    )
+    "one,two,three,total,cost,budget,deadline,status,pros,cons,fyi,http,https,mailto,today,"
+    "tomorrow,monday,tuesday,wednesday,thursday,friday,saturday,sunday,datum,ort,thema,"
+    "teilnehmer,fecha,asistentes,lieu,objet,日時,場所,議題,参加者,出席者,日期,"
+    "时间,地点",
+    ",",
 )
 SENTENCE_ENDS = tuple(".?!…。？！")
 _NUMBERED = re.compile(r"(?:step|item|option|point|phase|part|slide|page|plan|agenda item) \w\w?")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")  # pronouns, a team, a company
 _AFFILIATION = re.compile(r" [|/–—-] ")
+_HANDLE = re.compile(r"[\d@_]")
 _NEVER = re.compile(r"[?!•。、，？！]|\d:\d\d|://|,$|\b\w+ \d{1,2},? 20\d\d|\b\d{1,2} \w+ 20\d\d")
-_PARTICLES = frozenset("de del der den di da do dos du la le van von bin al el y of and &".split())
+_PARTICLES = word_set("de del der den di da do dos du la le van von bin al el y of and &")
 _PROSE = (OPENERS | HANGING) - _PARTICLES
 
 
@@ -47,20 +48,20 @@ def likeness(label: str) -> Likeness:
     words = _AFFILIATION.split(bare, 1)[0].split()
     if _is_prose(words):
         return Likeness.PROSE
-    lower = [word for word in words if word.islower() and word[0] != "@"]
+    lower = [word for word in words if word.islower() and not _HANDLE.search(word)]
     if lower and (len(lower) == len(words) or not _PARTICLES.issuperset(lower)):
         return Likeness.POSSIBLE if len(words) <= 6 else Likeness.PROSE
     return Likeness.NAME if len(words) <= 12 else Likeness.PROSE
 
 
 def name_lines(counts: Counter[str], cues: int) -> set[str]:
-    """Which of the lines that stand where a name might are names. None, unless most cues have one."""
+    """The names among lines that stand where a name might: none, unless most cues have one."""
     looks = {line: likeness(line) for line in counts if ": " not in line and line[-1] != ":"}
     names = {
         line
         for line, look in looks.items()
         if look >= (Likeness.PROSE if counts[line] > 2 else Likeness.POSSIBLE)
-        and (line[-1] != "." or " " in line and look is Likeness.NAME)
+        and (line[-1] != "." or (" " in line and look is Likeness.NAME))
     }
     sure = sum(counts[name] for name in names if counts[name] > 1 or looks[name] is Likeness.NAME)
     return names if sure >= 0.75 * cues else set()

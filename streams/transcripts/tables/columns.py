@@ -19,7 +19,7 @@ _HEADINGS = {
     "dialog caption said messagetext utterancetext messagebody body msg comment statement quote "
     "nachricht ausserung texte texto mensaje testo tekst 発言 発言内容 テキスト 内容 文本",
     "speaker": "speakername speakernickname speaker speakerlabel participantname participant "
-    "displayname fullname name nickname username user author sendername sender from person who "
+    "displayname fullname name nickname username user author sendername sender person who "
     "talker character speakerid participantid userid senderid spk role "
     "sprecher locuteur intervenant hablante spreker 話者 発言者 说话人 发言人",
     "start": "start starttime starttimestamp timestampstart timestart begin begintime startedat "

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import StringIO
 
 from streams.transcripts.limits import MAX_FILE_BYTES
@@ -21,16 +21,11 @@ def separator_of(text: str, options: ReadOptions) -> str | None:
     None means that the text is no table. (csv.Sniffer is misled by titles and by speech.)
     """
     samples = {separator: _head(text, separator) for separator in _SEPARATORS}
-    headed = {}
-    for separator, rows in samples.items():
-        if (header := find_header(rows, options)) is not None:
-            roles = sum(map(bool, columns_of(rows[header][1], options).values()))
-            alone = len(rows[header][1]) == 1 and rows[header][1][0].lower() not in (
-                "text",
-                "message",
-            )
-            if not alone and (roles > 1 or header == 0 or _is_even(rows[header:], separator)):
-                headed[separator] = (roles, len(rows[header][1]))
+    headed = {
+        separator: score
+        for separator, rows in samples.items()
+        if (score := _header_score(rows, options))
+    }
     if headed:
         return max(headed, key=headed.__getitem__)
     return next((each for each, rows in samples.items() if _is_even(rows, each)), None)
@@ -77,20 +72,39 @@ def _unquoted(text: str) -> list[Row] | None:
     return list(rows) if len(set(widths[widths.index(max(widths)) :])) == 1 else None
 
 
+def _header_score(rows: list[Row], options: ReadOptions) -> tuple[int, int] | None:
+    """The roles and cells in the header, if the rows below bear out that it is one."""
+    header = find_header(rows, options)
+    if header is None:
+        return None
+    headings, body = rows[header][1], [cells for _, cells in rows[header + 1 :]]
+    roles = sum(map(bool, columns_of(headings, options).values()))
+    if len(headings) == 1:
+        borne_out = headings[0].strip().lower() in ("text", "message")
+    elif roles > 1:
+        borne_out = header == 0 or sum(not _is_labelled(c[:1]) for c in body) >= len(body) / 2
+    else:  # as in a title such as "Transcript, 4 March"
+        fitting = sum(len(c) == len(headings) and not _is_labelled(c[:1]) for c in body)
+        borne_out = fitting >= 0.8 * len(body)
+    return (roles, len(headings)) if borne_out else None
+
+
 def _is_even(rows: list[Row], separator: str) -> bool:
     """Whether nearly all rows have as many cells, and are not lines of `Name: text`."""
     if len(rows) < 2:
         return False
     width, count = Counter(len(cells) for _, cells in rows).most_common(1)[0]
-    labelled = sum(
-        any(": " in c or c.rstrip().endswith(":") for c in cells[:2]) for _, cells in rows
-    )
+    labelled = sum(_is_labelled(cells[:2]) for _, cells in rows)
     if width < 2 or count < 0.8 * len(rows) or labelled > len(rows) / 3:
         return False
     # Sentences have commas too, but then no column is all names or all times.
     columns = zip(*(cells for _, cells in rows if len(cells) == width), strict=True)
     familiar = len(rows[0][1]) == width and columns_of(rows[0][1], ReadOptions())["speaker"]
     return separator == "\t" or bool(familiar) or (count > 2 and any(map(_is_terse, columns)))
+
+
+def _is_labelled(cells: Sequence[str]) -> bool:
+    return any(": " in cell or cell.rstrip().endswith(":") for cell in cells)
 
 
 def _is_terse(column: tuple[str, ...]) -> bool:

@@ -1,7 +1,6 @@
 """From rows under headings to transcripts, one for each conversation."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any
 
 from assistant.errors import InputError
@@ -83,12 +82,10 @@ def read_rows(
 
 
 def _conversations(names: list[Any], cues: list[Cue]) -> dict[str, list[int]]:
-    """Each conversation's rows. People often write its name only on its first."""
+    """Each conversation's rows."""
     groups: dict[str, list[int]] = {}
-    name = ""
-    for index, (cell, cue) in enumerate(zip(names, cues, strict=True)):
-        name = _text(cell) or name
-        if cue.text:
+    for index, name in enumerate(_filled_down(names)):
+        if cues[index].text:
             groups.setdefault(name, []).append(index)
     return groups
 
@@ -107,8 +104,14 @@ def _with_dates(dates: list[Any], times: list[Any]) -> list[Any]:
     first = next(filter(None, clocks), "")
     if ":" not in first[:3] or first.startswith(("0:", "00:")):  # from the meeting's start
         return times
-    days = accumulate(map(_text, dates), lambda last, date: date or last)
+    days = _filled_down(dates)
     return [clock and f"{day} {clock}" for day, clock in zip(days, clocks, strict=True)]
+
+
+def _filled_down(cells: list[Any]) -> list[str]:
+    """People often write a date or a conversation's name only on its first row."""
+    last = ""
+    return [last := _text(cell) or last for cell in cells]
 
 
 def _text(cell: Any) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 from streams.transcripts.clock import (
     CLOCK,
     DAY,
+    STAMP,
     from_earliest,
     is_time_of_day,
     past_midnight,
@@ -26,11 +27,12 @@ MISSING = frozenset(
     {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"}
 )
 _CLOCK = re.compile(CLOCK)
+_RANGE = re.compile(rf"({CLOCK}) ?(?:-->|[-–]) ?({STAMP})")
 _TIMECODE = re.compile(r"(\d\d:\d\d:\d\d)[:;](\d\d)")  # a video editor's, ending in frames
 _SECONDS_IN = {"s": 1.0, "ms": 0.001, "min": 60.0}
 _UNIX_SECONDS = 1e8  # 1973: no meeting runs for three years
 _FASTEST_SPEECH = 0.1  # seconds a word
-_SLOWEST_SPEECH = 60.0
+_SLOWEST_SPEECH = 100.0
 
 
 @dataclass(slots=True)
@@ -45,6 +47,9 @@ class Timing:
     def apply(self, cues: list[Cue], cells: Sequence[Any], groups: list[list[int]]) -> None:
         """Time the cues. `cells` has each one's start and end; `groups` are the conversations."""
         texts = {i: text for i, cell in enumerate(cells) if (text := _text(cell))}
+        for i in range(0, len(cells), 2):
+            if both := _RANGE.fullmatch(texts.get(i, "")):
+                texts[i], texts[i + 1] = both.groups()
         # Positions of each conversation's times: starts are even, and ends odd.
         parts = [
             [i for row in rows for i in (2 * row, 2 * row + 1) if i in texts] for rows in groups
@@ -92,7 +97,8 @@ class Timing:
         pace = _pace(cues, values, parts)
         if pace is None:
             return 1.0
-        if pace > _SLOWEST_SPEECH and all(value.is_integer() for value in values.values()):
+        whole = all(value.is_integer() for value in values.values())
+        if pace > _SLOWEST_SPEECH and whole and any(value % 60 for value in values.values()):
             self.notes.append("times were read as milliseconds; --time-unit s overrules that")
             return _SECONDS_IN["ms"]
         if pace * DAY < _SLOWEST_SPEECH:

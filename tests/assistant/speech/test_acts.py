@@ -170,7 +170,7 @@ def test_a_renamed_speaker_carries_on():
     assert (rest.act, rest.opens, rest.speaker) == (1, False, "Ana")
 
 
-PIECES = [*'the and we um yeah Dr. So ß İ 語 ก , . ? … " - 3'.split(), " ", " ", " ", "\n"]
+PIECES = [*'ßİ語ก,.?…"-3\n   ', "the", "and", "we", "um", "yeah", "Dr.", "So"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=150).map("".join) | st.text()
 
 

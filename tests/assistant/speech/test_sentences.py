@@ -19,6 +19,7 @@ CUT = [
     "We moved to the U.S. |Then we left.",
     "Meet at 5 p.m. on Jan. 5 at St. Mary's. |Bring gloves, hats, etc. |We start at 9 a.m. Monday.",
     "That is plan B. |We have no other.",
+    "It takes 20 ms. |We can ask Dr. He.",
     "So do I. |Tobin agrees.",
     "See No. 5 and Fig. 2. |No. |I will not.",
     "Acme Inc. sells it at example.org/a?b=1 or a.b@example.org. |Try it.",
@@ -47,6 +48,7 @@ def test_text_is_cut_where_a_person_would_cut_it(marked):
         ("It came at 5 p.m.", "We were out.", True),
         ("on Tuesday and…", "the frames", False),
         ("there were 12.", "Really", True),
+        ("Great! 👍", "so we dig", True),
         ("on Tuesday,", "but", None),
     ],
 )

@@ -15,7 +15,8 @@ TWO_TURNS = ["Ana Li|Hello there.|3", "Bo|Yes.|65"]
         "{1}\n{0}: {2}", "{1} {0}: {2}", "({1}) {0}: {2}", "[{1}]{0}: {2}", "{1} - {0}: {2}",
         "{0} ({1}): {2}", "{0} [{1}]: {2}", "{0}: [{1}] {2}", "{1}\t{0}:\t{2}", "[{1}] {0}:\n{2}",
         "[{1} --> 9:00] {0}: {2}", "[{1}] **{0}:** {2}", "**{0}** [{1}](https://example.org): {2}",
-        "[{1}] [{0}]: {2}", "{1}\n{0}\n{2}", "{0} | {1}\n{2}", "[{1} - 9:00] {0}\n{2}",
+        "[{1}] [{0}]: {2}", "{1}\n{0}\n{2}", "{0} | {1}\n{2}",
+        "[{0}] {1}\n{2}", "[{1} - 9:00] {0}\n{2}",
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("between", ["\n", "\n\n"])
@@ -77,8 +78,15 @@ CASES = {
     ),
     "notes above Meet's transcript": (
         "# Notes\n**Summary**\nAna Li spoke.\n* **Glass**: It is late.\n* **Frames**: Also.\n"
-        "# Transcript\nMar 4, 2031\n## Sync \\- Transcript\n### 00:00:00 {#00:00:00}\n**Ana Li:** Hi.",
+        "# Transcript\nMar 4, 2031\n## Sync \\- Transcript\n### 00:00:00 {#00:00:00}\n"
+        "**Ana Li:** Hi.",
         ["Ana Li|Hi.|0"],
+    ),
+    "a Teams document turned into Markdown": (
+        "**Sync-Meeting Recording**\n\n47m 45s\n\n**  \nAna Li** started transcription\n\n"
+        '![A face](media/1.png){width="1in"}**\\\nAna Li** 0:03\\\nHello there.\n\n'
+        "<!-- image -->\n\n![][image1]**Bo** 1:05  \nYes.\n\n[image1]: <data:image/png;base64,AA>",
+        TWO_TURNS,
     ),
     "a turn that goes on past a marker": (
         "00:00:00\nAna: One\n00:01:00\nand two.\nBo: Yes.",
@@ -101,7 +109,8 @@ CASES = {
         ["|Is this thing on?|", "Ana|Yes.|", "Bo|Good.|"],
     ),
     "colons and times inside a turn": (
-        "Ana: Two things.\nNote: it rains.\nStep 1: dig.\n10:30 is fine.\nBo: Meet at 10:30: sharp.",
+        "Ana: Two things.\nNote: it rains.\nStep 1: dig.\n10:30 is fine.\n"
+        "Bo: Meet at 10:30: sharp.",
         [
             "Ana|Two things. Note: it rains. Step 1: dig. 10:30 is fine.|",
             "Bo|Meet at 10:30: sharp.|",
@@ -110,6 +119,15 @@ CASES = {
     "an answer that is only a time": (
         "Ana: When?\nBo: 10:30\nAna: Fine.\nBo: Or\n11:00\nAna: No.",
         ["Ana|When?|", "Bo|10:30|", "Ana|Fine.|", "Bo|Or 11:00|", "Ana|No.|"],
+    ),
+    "a title that names a column": (
+        "Transcript, 4 March\nAna: Hi, all.\nBo: Yes, hi.",
+        ["Ana|Hi, all.|", "Bo|Yes, hi.|"],
+    ),
+    "speech beside its time range": (
+        "00:00:03.000 --> 00:00:04.000 Ana Li: Hello there.\n"
+        "00:01:05.000 --> 00:01:06.000 Bo: Yes.",
+        TWO_TURNS,
     ),
     "questions and answers": ("Q: Why?\nA: Rain.", ["Q|Why?|", "A|Rain.|"]),
     "a name in two cases": (

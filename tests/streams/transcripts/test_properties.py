@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from assistant.errors import InputError
 from assistant.messages import MEETING_ID
+from assistant.speech.lexicon import word_set
 from streams.transcripts import ReadOptions, pace, parse_recordings
 from streams.transcripts.options import FORMATS
 from tests.streams.one_meeting import CUES, SPEAKERS, Cue
@@ -18,13 +19,16 @@ from tests.streams.transcripts.writers import WRITERS, delimited, zipped
 
 PIECES = [
     *"\n\r\t :;,.|\"'[]()<>{}*#-\\\0é語²٣",
-    *"\n\n|: |-->|<v |</v>|&amp;|&#1114112;|WEBVTT|NOTE|Transcript|Ana|null|NaN|1e999".split("|"),
-    *["0:03", "00:00:01", "0:0:1.5", " PM", "99999999999", "2031-03-04", "3/4/31", "**", "(Ana)"],
-]
-KEYS = (
-    "results channels alternatives words utterances paragraphs sentences segments items text "
-    "speaker start end start_time speaker_labels channel_labels audio_duration content data type"
-).split()
+    "\n\n", ": ", "-->", "<v ", "</v>", "&amp;", "&#1114112;", "WEBVTT", "NOTE", "Transcript",
+    "Ana", "(Ana)", "**", "null", "NaN", "1e999", "99999999999",
+    "0:03", "00:00:01", "0:0:1.5", " PM", "2031-03-04", "3/4/31",
+]  # fmt: skip
+KEYS = sorted(
+    word_set(
+        "results channels alternatives words utterances paragraphs sentences segments items text "
+        "speaker start end start_time speaker_labels channel_labels audio_duration content data type"
+    )
+)
 
 
 def survives(data, **options):
@@ -66,10 +70,10 @@ def damaged_json(value, rng):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_a_damaged_file(name, rounds=100):
+def test_a_damaged_file(name):
     rng = random.Random(name)
     whole = WRITERS[name](CUES[:4])
-    for _ in range(rounds):
+    for _ in range(100):
         assert survives(damaged(whole, rng))
         if name.endswith("x"):
             assert survives(damaged_inside(whole, rng))
@@ -101,9 +105,10 @@ def test_any_times(times):
     assert survives(delimited([("text", "time"), *(("Hi", time) for time in times)]))
 
 
-WORDS = (
-    'we Dig the trench, at 10:30 so: 12 Tuesday don\'t Q&A é 1,5 (yes) note NOTE - "no" a|b'.split()
-)
+WORDS = [
+    "we", "Dig", "the", "trench,", "at", "10:30", "so:", "12", "Tuesday", "don't", "Q&A", "é",
+    "1,5", "(yes)", "note", "NOTE", "-", '"no"', "a|b",
+]  # fmt: skip
 SPEECH = st.lists(st.sampled_from(WORDS), max_size=8).map(lambda w: " ".join(["Well", *w, "now."]))
 
 

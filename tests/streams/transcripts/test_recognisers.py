@@ -27,6 +27,7 @@ CASES = {
         },
         ["|Hi.|0", "|Yes.|"],
     ),
+    "a segment with only words": ([{"speaker": "A", "words": [word("Hi.", 1)]}], ["A|Hi.|"]),
     "only a text": ({"text": "Hi. Yes."}, ["|Hi. Yes.|"]),
     "Deepgram's paragraphs": (
         deepgram(

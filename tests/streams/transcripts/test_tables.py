@@ -20,7 +20,8 @@ SAVED = {
     "titles": "Transcript,,\nExported: 4 March; by Ana\n\n" + CLEAN,
     "blank rows": CLEAN.replace("\n", "\n,,\n\n"),
     "other headings": CLEAN.replace("speaker,text,start", " SPEAKER Name ,Message,Start Time (s)"),
-    "spaces after commas": 'speaker, text, start\nJosé, "Hello, all.", 2.5\nZoë, It’s a café., 1234.5',
+    "spaces after commas": 'speaker, text, start\nJosé, "Hello, all.", 2.5\n'
+    "Zoë, It’s a café., 1234.5",
     "a repeated header": CLEAN.replace("Zoë", "speaker,text,start\nZoë"),
     "unquoted commas": "start,speaker,text\n2.5,José,Hello, all.\n1234.5,Zoë,It’s a café.",
     "an index and ids": ',speaker_id,speaker,start_ms,text\n0,7,José,2500,"Hello, all."\n'
@@ -49,6 +50,9 @@ def starts(*times, **options):
         (["2160", "6080", "9000"], [2.16, 6.08, 9]),
         (["0:02", "61:05.5", "1:02:03,25"], [2, 3665.5, 3723.25]),
         (["[00:00:02]", "00:00:06:15"], [2, 6.5]),
+        (["0:02 - 0:05", "00:00:06.5 --> 00:00:09"], [2, 6.5]),
+        (["0", "1800", "3600"], [0, 1800, 3600]),
+        (["08:00:00", "21:00:00"], [0, 46800]),
         (["10:01:02", "10:01:09"], [0, 7]),
         (["23:59:58", "00:00:03"], [0, 5]),
         (["11:59 AM", "12:01\u202fpm"], [0, 120]),
