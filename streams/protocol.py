@@ -10,6 +10,7 @@ from assistant.messages import Message
 
 MAX_FRAME_BYTES = 2**20
 STATE_HEADER = "Meeting-State"  # in the ingest handshake: `new`, `live` or `ended`
+MEETING_HEADER = "Meeting-Id"  # in that handshake too: a room chooses the meeting
 
 # The message was fine and was not stored: send it again later.
 PASSING_ERRORS = frozenset(

@@ -43,7 +43,7 @@ def vexa(call: str, vexa_url: str, vexa_key: str, **destination: Any) -> None:
 
     The call's id names the room, unless --meeting or --room is given.
     """
-    from streams.sources.vexa_link import VexaLink
+    from streams.client.vexa import VexaLink
 
     link = VexaLink(vexa_url, vexa_key, call, _PATIENCE_SECONDS)
     _run("vexa", link.frames, meeting_id(call.partition("/")[2]), **destination)
@@ -75,7 +75,7 @@ def _run(
     import signal
 
     from streams.client.link import Link
-    from streams.sources.relay import relay_all
+    from streams.client.relay import relay_all
 
     if meeting and room:
         raise click.UsageError("give --meeting or --room, not both")

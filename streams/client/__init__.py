@@ -64,7 +64,7 @@ class Client:
             except ConnectionClosed as closed:
                 if link.is_finished(closed):
                     return
-                link.reset()
+                link.backoff.reset()
                 on_connection(False)
             finally:
                 connection.transport.abort()  # a polite close would wait behind unread events

@@ -22,6 +22,29 @@ class ClientError(InputError):
     """The server refused something, or cannot be reached. `code` is the server's, if any."""
 
 
+class Backoff:
+    """Waiting longer between tries, for as long as patience lasts. None is for ever."""
+
+    def __init__(self, patience: float | None) -> None:
+        self.reached = False  # until then, a failure is more likely a wrong address than an outage
+        self._patience = patience
+        self.reset()
+
+    def reset(self) -> None:
+        """Things went well, so the next trouble starts with full patience."""
+        self._failing_since: float | None = None
+        self._wait = _FIRST_WAIT
+
+    async def wait_out(self, problem: ClientError) -> None:
+        """Pause before another try, or raise the problem if it has gone on too long."""
+        self._failing_since = self._failing_since or time.monotonic()
+        waited = time.monotonic() - self._failing_since
+        if not self.reached or (self._patience is not None and waited >= self._patience):
+            raise problem from None
+        await asyncio.sleep(self._wait * random.uniform(0.5, 1))
+        self._wait = min(2 * self._wait, _LONGEST_WAIT)
+
+
 class Link:
     def __init__(
         self, url: str, token: str | None, patience: float | None, tls: ssl.SSLContext | None
@@ -29,21 +52,17 @@ class Link:
         scheme, _, rest = url.rstrip("/").partition("://") if "://" in url else ("ws", "", url)
         self._url = f"{_SCHEMES.get(scheme.lower(), scheme)}://{rest}"
         self._headers = {"Authorization": f"Bearer {token.strip()}"} if token else {}
-        self._patience = patience
+        self.backoff = Backoff(patience)
         self._tls = (tls or True) if self._url.startswith("wss:") else None
-        self._reached = False
-        self._failing_since: float | None = None
-        self._wait = _FIRST_WAIT
 
     async def connect(self, path: str) -> ClientConnection:
         while True:
             try:
-                local = urlsplit(self._url).hostname in ("localhost", "127.0.0.1", "::1")
                 connection = await connect(
                     self._url + path,
                     additional_headers=self._headers,
                     ssl=self._tls,
-                    proxy=None if local else True,
+                    proxy=None if is_local(self._url) else True,
                     compression=None,
                     max_size=None,
                     open_timeout=10,
@@ -64,22 +83,9 @@ class Link:
                     "is `meeting-assistant serve` running there?",
                 )
             else:
-                self._reached = True
+                self.backoff.reached = True
                 return connection
-            await self.wait_out(problem)
-
-    async def wait_out(self, problem: ClientError) -> None:
-        """Pause before another try, or raise the problem if it has gone on too long."""
-        self._failing_since = self._failing_since or time.monotonic()
-        waited = time.monotonic() - self._failing_since
-        if not self._reached or (self._patience is not None and waited >= self._patience):
-            raise problem from None
-        await asyncio.sleep(self._wait * random.uniform(0.5, 1))
-        self._wait = min(2 * self._wait, _LONGEST_WAIT)
-
-    def reset(self) -> None:
-        """Things went well, so the next trouble starts with full patience."""
-        self._failing_since, self._wait = None, _FIRST_WAIT
+            await self.backoff.wait_out(problem)
 
     @staticmethod
     def is_finished(closed: ConnectionClosed) -> bool:
@@ -88,6 +94,11 @@ class Link:
         if frame and frame.code in tuple(Close):
             raise ClientError(Close(frame.code).name.lower(), frame.reason) from None
         return frame is not None and frame.code == CloseCode.NORMAL_CLOSURE
+
+
+def is_local(url: str) -> bool:
+    """Speech for this machine must not go by way of a proxy that the environment names."""
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def _refusal(error: InvalidStatus) -> ClientError:

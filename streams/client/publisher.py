@@ -9,11 +9,20 @@ from contextlib import asynccontextmanager, suppress
 
 import msgspec
 from websockets.asyncio.client import ClientConnection
+from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
 
+from assistant.errors import InputError
 from assistant.messages import Message
 from streams.client.link import ClientError, Link
-from streams.protocol import PASSING_ERRORS, STATE_HEADER, Error, Reply
+from streams.protocol import (
+    MAX_FRAME_BYTES,
+    MEETING_HEADER,
+    PASSING_ERRORS,
+    STATE_HEADER,
+    Error,
+    Reply,
+)
 
 _IN_FLIGHT = 128
 _decode_reply: msgspec.json.Decoder[Reply] = msgspec.json.Decoder(Reply)
@@ -29,8 +38,9 @@ class Publisher:
     def __init__(self, link: Link, path: str, connection: ClientConnection) -> None:
         self.acknowledged = 0
         # Repeats are acknowledged even after the end, so nothing else would tell.
-        reply = connection.response
-        self.already_ended = reply is not None and reply.headers.get(STATE_HEADER) == "ended"
+        headers = connection.response.headers if connection.response else Headers()
+        self.already_ended = headers.get(STATE_HEADER) == "ended"
+        self.meeting = headers.get(MEETING_HEADER, "")
         self._link = link
         self._path = path
         prefix = secrets.token_hex(6)
@@ -52,7 +62,13 @@ class Publisher:
         """Queue a message, giving it an id if it has none. Waits while too many are unanswered."""
         if message.id is None:
             message = msgspec.structs.replace(message, id=next(self._ids))
-        self._unsent.append(msgspec.json.encode(message))
+        await self.send_frame(msgspec.json.encode(message))
+
+    async def send_frame(self, frame: bytes) -> None:
+        """Queue JSON that the server can recognise if it comes twice."""
+        if len(frame) > MAX_FRAME_BYTES:  # the server would hang up on it, time after time
+            raise InputError("frame_too_large", f"a message is over {MAX_FRAME_BYTES:,} bytes")
+        self._unsent.append(frame)
         self._more.set()
         await self._until_waiting(_IN_FLIGHT)
 
@@ -84,13 +100,13 @@ class Publisher:
                 self._link.is_finished(closed)
                 problem = ClientError("unreachable", "the connection keeps being lost")
                 if not self._unanswered:
-                    self._link.reset()
+                    self._link.backoff.reset()
             finally:
                 writing.cancel()
                 await connection.close()
             self._unsent.extendleft(reversed(self._unanswered))
             self._unanswered.clear()
-            await self._link.wait_out(problem)
+            await self._link.backoff.wait_out(problem)
             connection = await self._link.connect(self._path)
 
     async def _write(self, connection: ClientConnection) -> None:
@@ -113,7 +129,7 @@ class Publisher:
             else:
                 self._refusals.append(ClientError(reply.code, f"{reply.message} (id {reply.id})"))
             self._unanswered.popleft()
-            self._link.reset()
+            self._link.backoff.reset()
             self._progress.set()
 
 

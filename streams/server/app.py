@@ -19,6 +19,7 @@ from streams.hosting.workshop import Workshop
 from streams.journal import open_journal
 from streams.protocol import MAX_FRAME_BYTES
 from streams.server.audience import Audience
+from streams.server.feeds.switchboard import Switchboard
 from streams.server.reception import Reception, add_reply_headers, select_subprotocol
 from streams.server.settings import Settings
 from streams.server.visit import Connection, Services
@@ -69,9 +70,11 @@ async def running_server(
             await stack.enter_async_context(bridge.running(rooms, desk))
 
         intake = Intake(desk)
-        reception = Reception(Services(settings, journal, intake, Audience(journal), signer), gate)
+        feeds = Switchboard(journal, intake)
+        services = Services(settings, journal, intake, Audience(journal), signer, feeds)
+        reception = Reception(services, gate)
         server = await _listen(settings, reception, tls)
-        stack.push_async_callback(_drain, server, intake, reception)
+        stack.push_async_callback(_drain, server, services, reception)
         chores = Tasks()
         stack.push_async_callback(chores.finish)
         chores.start(rooms.vacate_idle())
@@ -111,9 +114,10 @@ async def _listen(settings: Settings, reception: Reception, tls: ssl.SSLContext 
         ) from None
 
 
-async def _drain(server: Server, intake: Intake, reception: Reception) -> None:
+async def _drain(server: Server, services: Services, reception: Reception) -> None:
     server.server.close()
-    await intake.drain(_DRAIN_SECONDS)
+    await services.feeds.finish(_DRAIN_SECONDS)  # first: services send nothing twice
+    await services.intake.drain(_DRAIN_SECONDS)
     await asyncio.sleep(0.05)  # for the last replies and events to be written
     server.close()
     with suppress(TimeoutError):

@@ -13,12 +13,12 @@ from websockets.typing import Subprotocol
 from assistant.errors import InputError
 from streams import metrics
 from streams.access.gate import LOCAL_USER, SUBPROTOCOL, TOKEN_SUBPROTOCOL, Gate
+from streams.access.signature import RecallSignature
 from streams.journal import StorageError
 from streams.protocol import Close
 from streams.server.http import refuse, respond_json, share_with
 from streams.server.routes import ANYONE, find_route
 from streams.server.visit import Connection, Services, Visit
-from streams.sources.signature import RecallSignature
 from streams.tasks import Tasks
 
 
@@ -70,10 +70,6 @@ class Reception:
                 if grant and (grant.exp <= now or connection.secret != signer.secret):
                     connection.grant = None
                     closing.start(_dismiss(connection))
-
-    async def finish_feeds(self, timeout: float) -> None:
-        """Call before the intake closes: transcription services do not send anything twice."""
-        await self._services.feeds.finish(timeout)
 
     async def _route(self, connection: Connection, request: Request) -> Response | None:
         if request.method == "OPTIONS":  # a browser asking whether it may send a token

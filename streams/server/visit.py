@@ -1,7 +1,7 @@
 """What an endpoint is given, and what it gives back."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Response
@@ -11,10 +11,11 @@ from streams.access.tokens import Grant, Signer
 from streams.hosting.intake import Intake
 from streams.journal import Journal
 from streams.journal.records import Summary
+from streams.protocol import MEETING_HEADER, STATE_HEADER
 from streams.server.audience import Audience
+from streams.server.feeds.switchboard import Switchboard
 from streams.server.settings import Settings
 from streams.server.wire import Wire
-from streams.sources.feeds import Feeds
 
 Conversation = Callable[[], Awaitable[None]]  # runs once the WebSocket is open
 
@@ -35,7 +36,7 @@ class Services:
     intake: Intake
     audience: Audience
     signer: Signer
-    feeds: Feeds = field(default_factory=Feeds)
+    feeds: Switchboard
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,12 @@ class Visit:
 
     def wire(self) -> Wire:
         return Wire(self.connection, self.services.settings.stall_after)
+
+    async def tell_state(self, meeting: str) -> None:
+        """Say in the handshake which meeting a publisher feeds, and whether it is over."""
+        summary = await self.services.journal.summary(meeting)
+        state = "new" if summary is None else "ended" if summary.ended else "live"
+        self.connection.reply_headers = {MEETING_HEADER: meeting, STATE_HEADER: state}
 
     async def summary(self) -> Summary:
         summary = await self.services.journal.summary(self.meeting)

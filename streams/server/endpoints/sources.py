@@ -2,11 +2,9 @@
 
 from functools import partial
 
-from streams.protocol import STATE_HEADER
+from streams.server.feeds.feed import Feed, Target
 from streams.server.visit import Conversation, Visit
-from streams.sources.feed import Feed, Target
-from streams.sources.relay import MEETING_HEADER
-from streams.sources.translators import TRANSLATORS
+from streams.sources import TRANSLATORS
 
 
 async def feed(visit: Visit) -> Conversation:
@@ -17,9 +15,6 @@ async def feed(visit: Visit) -> Conversation:
     source = TRANSLATORS[visit.path["source"]]
     target = Target(source, visit.meeting, is_room, session, services.settings.end_after)
     if acks and not (is_room and source.names_calls):  # or only a frame can tell
-        meeting = await target.meeting(services.journal)
-        summary = await services.journal.summary(meeting)
-        state = "new" if summary is None else "ended" if summary.ended else "live"
-        visit.connection.reply_headers = {MEETING_HEADER: meeting, STATE_HEADER: state}
+        await visit.tell_state(await target.meeting(services.journal))
     fed = Feed(target, services.journal, services.intake, visit.wire(), acks=acks)
-    return partial(services.feeds.run, fed, services.journal, services.intake)
+    return partial(services.feeds.run, fed)

@@ -7,16 +7,14 @@ from assistant.errors import InputError
 from assistant.events import EVENT_TYPES
 from streams.access.participant import ParticipantView
 from streams.journal import News
-from streams.protocol import STATE_HEADER, Close
+from streams.protocol import Close
 from streams.server.ingest import frames_of, reply_to, submit_frame
 from streams.server.subscription import Subscription, Types
 from streams.server.visit import Conversation, Visit
 
 
 async def ingest(visit: Visit) -> Conversation:
-    summary = await visit.services.journal.summary(visit.meeting)
-    state = "new" if summary is None else "ended" if summary.ended else "live"
-    visit.connection.reply_headers = {STATE_HEADER: state}
+    await visit.tell_state(visit.meeting)
     speech = visit.grant is not None and visit.grant.role != "host"
     submissions = (
         submit_frame(visit.services.intake, visit.meeting, frame, speech=speech)

@@ -11,7 +11,7 @@ from http import HTTPStatus
 from websockets.asyncio.server import serve
 
 from assistant import Utterance
-from streams.sources.translators import TRANSLATORS
+from streams.sources import TRANSLATORS
 from tests.streams.one_meeting import SPEAKERS, Cue
 
 EPOCH = 1_790_000_000

@@ -7,7 +7,7 @@ import pytest
 from assistant.messages import check_meeting_id
 from streams.journal import open_journal
 from streams.journal.records import Page, Receipt, Summary
-from streams.sources.calls import meeting_for
+from streams.server.feeds.calls import meeting_for
 
 LATE = datetime(2031, 3, 4, 23, 55).timestamp()
 

@@ -11,7 +11,7 @@ from msgspec import to_builtins
 
 from assistant import InputError, Join, Rename
 from assistant.messages import to_message
-from streams.sources.translators import TRANSLATORS
+from streams.sources import TRANSLATORS
 from tests.streams.one_meeting import CUES
 from tests.streams.sources.services import frames_of, said, translated
 

@@ -10,9 +10,8 @@ import pytest
 from assistant import End, InputError, Utterance
 from streams.journal import StorageError
 from streams.journal.sqlite import SqliteJournal
-from streams.server.reception import Reception
-from streams.sources import feed
-from streams.sources.translators import TRANSLATORS, deepgram, recall
+from streams.server.feeds import feed
+from streams.sources import TRANSLATORS, deepgram, recall
 from tests.streams.access.test_gate import bearer, knock, make_token
 from tests.streams.one_meeting import CUES, outcome, outcome_of
 from tests.streams.servers import exchange, receive, serving
@@ -118,21 +117,13 @@ async def test_held_words_are_stored_on_close_and_after_a_silence(server, monkey
         assert json.loads((await server.fetch("/v1/meetings/quiet"))[2])["utterances"] == 1
 
 
-async def test_held_words_are_stored_before_the_server_stops(tmp_path, monkeypatch):
-    receptions, build = [], Reception.__init__
-    monkeypatch.setattr(
-        Reception,
-        "__init__",
-        lambda self, *given: (receptions.append(self), build(self, *given))[1],
-    )
-    async with (
-        serving(tmp_path) as server,
-        server.socket("/v1/meetings/m/sources/deepgram") as socket,
-    ):
+async def test_held_words_are_stored_before_the_server_stops(tmp_path):
+    async with serving(tmp_path) as server:
+        socket = await server.socket("/v1/meetings/m/sources/deepgram")
         await socket.send(json.dumps(HELD))
-        await receptions[0].finish_feeds(20)
-        assert json.loads((await server.fetch("/v1/meetings/m"))[2])["utterances"] == 1
     assert socket.close_code == 1012
+    async with serving(tmp_path) as server:
+        assert json.loads((await server.fetch("/v1/meetings/m"))[2])["utterances"] == 1
 
 
 async def test_a_passing_refusal_is_waited_out_in_order(server, monkeypatch):

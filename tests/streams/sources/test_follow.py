@@ -8,7 +8,7 @@ from datetime import date
 import pytest
 
 from streams.client.link import Link
-from streams.sources.relay import relay_all
+from streams.client.relay import relay_all
 from tests.streams.access.test_gate import make_token
 from tests.streams.one_meeting import CUES
 from tests.streams.servers import free_port, serving

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant import Leave
-from streams.sources.translators import TRANSLATORS
+from streams.sources import TRANSLATORS
 from tests.streams.sources.services import (
     assemblyai_turn,
     cue,

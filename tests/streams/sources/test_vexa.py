@@ -1,7 +1,7 @@
 import pytest
 
 from assistant import InputError
-from streams.sources.translators import TRANSLATORS
+from streams.sources import TRANSLATORS
 from tests.streams.sources.services import EPOCH, cue, said, translated, vexa_frame, vexa_segment
 
 HELLO, LATER = cue("Ana", "Hello.", 100), cue("Bo", "Later.", 105)

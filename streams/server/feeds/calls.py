@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from streams.journal import Journal
-from streams.sources.translators.stamp import digest
+from streams.sources.stamp import digest
 from streams.transcripts.recording import meeting_id
 
 _STEM_CHARS = 100  # leaves room for a date and a count

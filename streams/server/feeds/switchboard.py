@@ -8,18 +8,20 @@ from websockets.frames import CloseCode
 from assistant.messages import End
 from streams.hosting.intake import Intake
 from streams.journal import Journal, StorageError
-from streams.sources.feed import Feed, Target
+from streams.server.feeds.feed import Feed, Target
 from streams.tasks import Tasks
 
 _POLL_SECONDS = 0.02
 
 
-class Feeds:
-    def __init__(self) -> None:
+class Switchboard:
+    def __init__(self, journal: Journal, intake: Intake) -> None:
+        self._journal = journal
+        self._intake = intake
         self._running: dict[Feed, asyncio.Event] = {}  # each is set when its feed has finished
         self._endings = Tasks()
 
-    async def run(self, feed: Feed, journal: Journal, intake: Intake) -> None:
+    async def run(self, feed: Feed) -> None:
         turn = asyncio.create_task(self._settled(self._sharing(feed.target)))
         finished = self._running[feed] = asyncio.Event()
         try:
@@ -27,9 +29,9 @@ class Feeds:
             closed = feed.connection
             wait = feed.target.source.ends_after(closed.close_code, closed.close_reason)
             if feed.meeting and wait == 0:
-                await _end(feed.meeting, journal, intake)
+                await self._end(feed.meeting)
             elif feed.meeting and wait:
-                self._endings.start(self._end_later(feed, wait, journal, intake))
+                self._endings.start(self._end_later(feed, wait))
         finally:
             del self._running[feed]
             finished.set()
@@ -51,20 +53,19 @@ class Feeds:
             while feed in self._running and not feed.settled:  # noqa: ASYNC110
                 await asyncio.sleep(_POLL_SECONDS)
 
-    async def _end_later(self, gone: Feed, wait: float, journal: Journal, intake: Intake) -> None:
+    async def _end_later(self, gone: Feed, wait: float) -> None:
         meeting = gone.meeting
         assert meeting is not None
         with suppress(StorageError):
-            before = await journal.summary(meeting)
+            before = await self._journal.summary(meeting)
             await asyncio.sleep(wait)
             # The service may be back here, or on another server.
             is_back = any(feed.meeting in (meeting, None) for feed in self._sharing(gone.target))
-            if not is_back and await journal.summary(meeting) == before:
-                await _end(meeting, journal, intake)
+            if not is_back and await self._journal.summary(meeting) == before:
+                await self._end(meeting)
 
-
-async def _end(meeting: str, journal: Journal, intake: Intake) -> None:
-    """If this fails, the meeting still ends as an abandoned one."""
-    with suppress(StorageError):
-        if await journal.summary(meeting):
-            await asyncio.shield(intake.submit(meeting, End()))
+    async def _end(self, meeting: str) -> None:
+        """If this fails, the meeting still ends as an abandoned one."""
+        with suppress(StorageError):
+            if await self._journal.summary(meeting):
+                await asyncio.shield(self._intake.submit(meeting, End()))

@@ -3,9 +3,9 @@
 import msgspec
 
 from assistant.messages import Utterance
-from streams.sources.translators.base import Fields, Messages, Milliseconds, shaped, spoken
-from streams.sources.translators.stamp import digest
-from streams.sources.translators.words import Recogniser, Word
+from streams.sources.base import Fields, Messages, Milliseconds, shaped, spoken
+from streams.sources.stamp import digest
+from streams.sources.words import Recogniser, Word
 
 _PATIENCE_SECONDS = 1  # for the formatted turn, which comes only if it was asked for
 _NOBODY = (None, "", "UNKNOWN", "PENDING")

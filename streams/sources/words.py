@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from assistant.messages import Utterance
 from assistant.speech.words import is_unspaced
-from streams.sources.translators.base import Translator, spoken
+from streams.sources.base import Translator, spoken
 
 
 class Word(NamedTuple):

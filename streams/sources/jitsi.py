@@ -2,7 +2,7 @@
 
 import msgspec
 
-from streams.sources.translators.base import (
+from streams.sources.base import (
     Fields,
     Messages,
     Milliseconds,

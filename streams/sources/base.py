@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from assistant.errors import InputError
 from assistant.limits import MAX_SECONDS
 from assistant.messages import End, Join, Leave, Message, Rename, Utterance, to_message
-from streams.sources.translators.people import People
-from streams.sources.translators.stamp import Stamp, digest
-from streams.sources.translators.timeline import Timeline
+from streams.sources.people import People
+from streams.sources.stamp import Stamp, digest
+from streams.sources.timeline import Timeline
 
 Fields = dict[str, Any]
 Messages = Iterator[Message]
@@ -32,7 +32,7 @@ class Translator(ABC):
     First `recall` whatever the meeting already holds. Then `read` each frame, and `flush` when
     `due` comes and when the connection closes. `now` is a Unix time in seconds.
 
-    >>> from streams.sources.translators.jitsi import Jitsi
+    >>> from streams.sources.jitsi import Jitsi
     >>> frame = {"endpointId": "9f3a", "text": "Ship it.", "timestamp": 1790000042600}
     >>> jitsi = Jitsi()
     >>> [(said.speaker, said.text, said.start) for said in jitsi.read(frame, now=0)]

@@ -3,31 +3,9 @@
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 
-from websockets.asyncio.client import ClientConnection
-
 from assistant.errors import InputError
 from streams.client.link import Link
 from streams.client.publisher import Publisher
-from streams.protocol import MAX_FRAME_BYTES
-
-MEETING_HEADER = "Meeting-Id"  # in the handshake of a source that asks for acknowledgements
-_IN_FLIGHT = 128
-
-
-class Relay(Publisher):
-    """Keeps each frame until its speech is stored, and sends it again after a reconnection."""
-
-    def __init__(self, link: Link, path: str, connection: ClientConnection) -> None:
-        super().__init__(link, path, connection)
-        self.meeting = connection.response.headers[MEETING_HEADER] if connection.response else ""
-
-    async def forward(self, fields: object) -> None:
-        frame = json.dumps(fields).encode()
-        if len(frame) > MAX_FRAME_BYTES:  # the server would hang up on it, time after time
-            raise InputError("frame_too_large", f"a message is over {MAX_FRAME_BYTES:,} bytes")
-        self._unsent.append(frame)
-        self._more.set()
-        await self._until_waiting(_IN_FLIGHT)
 
 
 async def relay_all(
@@ -39,7 +17,7 @@ async def relay_all(
 ) -> None:
     """Forward every frame, and wait until all are stored. One bad frame does not end a feed."""
     path += "?acks"
-    relay = Relay(link, path, await link.connect(path))
+    relay = Publisher(link, path, await link.connect(path))
 
     async def succeeds(step: Awaitable[None]) -> bool:
         try:
@@ -61,7 +39,7 @@ async def relay_all(
         announce(relay.meeting)
         try:
             async for frame in frames:
-                await succeeds(relay.forward(frame))
+                await succeeds(relay.send_frame(json.dumps(frame).encode()))
         finally:
             await flush()  # even if the service was lost, what it had sent counts
     finally:

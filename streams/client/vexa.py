@@ -15,8 +15,8 @@ from websockets.uri import parse_uri
 
 from assistant.errors import InputError
 from assistant.messages import parse_json
-from streams.client.link import ClientError, Link
-from streams.sources.translators.base import Fields
+from streams.client.link import Backoff, ClientError, is_local
+from streams.sources.base import Fields
 
 _KEY_HEADER = "X-API-Key"
 _TIMEOUT_SECONDS = 10
@@ -46,7 +46,7 @@ class VexaLink:
         secure = "" if scheme.lower() in ("http", "ws") else "s"
         self._socket_url = f"ws{secure}://{rest}/ws"
         try:
-            self._is_local = parse_uri(self._socket_url).host in ("localhost", "127.0.0.1", "::1")
+            parse_uri(self._socket_url)
         except (InvalidURI, ValueError):
             raise InputError(
                 "invalid_url", "--vexa-url takes one like http://localhost:18056"
@@ -56,7 +56,7 @@ class VexaLink:
         )
         self._call = {"platform": platform, "native_id": native_id}
         self._key = key.strip()
-        self._retry = _Retry(url, None, patience, None)
+        self._retry = Backoff(patience)
         self._row: object = None  # Vexa's id for this bot's visit to the call
 
     async def frames(self, fail: _Fail) -> AsyncIterator[Fields]:
@@ -81,7 +81,7 @@ class VexaLink:
         return _Direct(
             self._socket_url,
             additional_headers={_KEY_HEADER: self._key},
-            proxy=None if self._is_local else True,
+            proxy=None if is_local(self._socket_url) else True,
             open_timeout=_TIMEOUT_SECONDS,
             close_timeout=1,
             max_size=2**24,
@@ -105,7 +105,8 @@ class VexaLink:
             if frame.get("type") == "subscribed" or _status(frame) in _OVER:
                 for missed in await self._catch_up(frame, fail):
                     yield missed
-                self._retry.succeeded()
+                self._retry.reached = True
+                self._retry.reset()
             yield frame
 
     async def _catch_up(self, occasion: Fields, fail: _Fail) -> list[Fields]:
@@ -116,7 +117,7 @@ class VexaLink:
         except (OSError, HTTPException, ValueError, AttributeError, KeyError, TypeError):
             fail("Vexa gave no transcript so far, so anything said while apart is missing")
             return []
-        if occasion["type"] == "subscribed" and status in _OVER and not self._retry.has_succeeded:
+        if occasion["type"] == "subscribed" and status in _OVER and not self._retry.reached:
             raise InputError("call_over", "Vexa's last bot in that call has left: send one first")
         if self._row not in (None, row):  # ours is over, and this is the room's next call
             status, segments = "completed", []
@@ -127,21 +128,9 @@ class VexaLink:
     def _fetch(self) -> Any:
         request = urllib.request.Request(self._transcript_url)
         request.add_unredirected_header(_KEY_HEADER, self._key)
-        proxies = urllib.request.ProxyHandler({} if self._is_local else None)
+        proxies = urllib.request.ProxyHandler({} if is_local(self._socket_url) else None)
         with urllib.request.build_opener(proxies).open(request, timeout=_TIMEOUT_SECONDS) as reply:
             return parse_json(reply.read(_MOST_TRANSCRIPT_BYTES))
-
-
-class _Retry(Link):
-    """The client's back-off and patience, for a service that is not our server."""
-
-    @property
-    def has_succeeded(self) -> bool:
-        return self._reached
-
-    def succeeded(self) -> None:
-        self._reached = True
-        self.reset()
 
 
 def _status(frame: Fields) -> object:

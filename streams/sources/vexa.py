@@ -10,8 +10,8 @@ import msgspec
 from assistant.errors import InputError
 from assistant.messages import End, Join, Leave, Rename, Utterance
 from assistant.speech.words import words_of
-from streams.sources.translators.base import Fields, Messages, Seconds, Translator, shaped, spoken
-from streams.sources.translators.stamp import Stamp, digest
+from streams.sources.base import Fields, Messages, Seconds, Translator, shaped, spoken
+from streams.sources.stamp import Stamp, digest
 
 _NOBODY = re.compile(r"speaker|unknown|seg_[0-9]+", re.IGNORECASE)
 _PATIENCE_SECONDS = 10  # after which an unflagged segment is taken to have stopped changing

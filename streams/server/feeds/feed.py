@@ -16,12 +16,12 @@ from streams.hosting.intake import Intake
 from streams.journal import Journal, StorageError
 from streams.journal.records import Refusal
 from streams.protocol import PASSING_ERRORS
+from streams.server.feeds.backlog import Backlog
+from streams.server.feeds.calls import BREAK_SECONDS, meeting_for
 from streams.server.ingest import frames_of, reply_frame
 from streams.server.wire import Wire
-from streams.sources.backlog import Backlog
-from streams.sources.calls import BREAK_SECONDS, meeting_for
-from streams.sources.translators import Translator
-from streams.sources.translators.base import Messages
+from streams.sources import Translator
+from streams.sources.base import Messages
 
 log = logging.getLogger(__name__)
 

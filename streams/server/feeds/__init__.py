@@ -1,0 +1,1 @@
+"""Connections from transcription services: their frames translated, and stored in order."""
