@@ -13,22 +13,34 @@ from assistant.measures.communities.queue import enqueue, gain, leave_convoy, po
 from assistant.measures.compiled import helper, kernel
 from assistant.measures.language import Integers, Tokens
 
+_MOST_TRIES = 16
+_TOKENS_OVER_ALL_TRIES = 1600
+
 
 def greedy_communities(tokens: Tokens) -> Integers:
-    """Each node's community, numbered from 0."""
-    neighbours = tokens.neighbours()
-    network = network_of(np.append(np.bincount(neighbours.ravel()), np.full(len(neighbours), 3)))
-    labels = np.zeros(tokens.nodes, np.int64)
-    _merge_greedily(neighbours, network, np.zeros(len(network.links), np.int64), labels)
-    return labels
+    """Each node's community, numbered from 0.
+
+    How ties fall can cost a small graph 0.02 of modularity, and a large one next to nothing. So a
+    small graph is merged several times, with ties in different orders, and the best result kept.
+    """
+    neighbours, count = tokens.neighbours(), len(tokens.word)
+    degrees = np.append(np.bincount(neighbours.ravel()), np.full(count, 3))
+    results = []
+    for attempt in range(max(1, min(_MOST_TRIES, _TOKENS_OVER_ALL_TRIES // count))):
+        order = np.argsort(np.arange(count) * attempt * 2654435761 % 2**32, kind="stable")
+        network, labels = network_of(degrees), np.zeros(tokens.nodes, np.int64)
+        queue = np.zeros(len(network.links), np.int64)
+        results.append((_merge_greedily(neighbours, order, network, queue, labels), labels))
+    return max(results, key=lambda result: result[0])[1]
 
 
 @kernel
 def _merge_greedily(
-    neighbours: Integers, network: Network, queue: Integers, labels: Integers
-) -> None:
-    first_token, newest = len(labels) - len(neighbours), 0
-    for token in range(len(neighbours)):
+    neighbours: Integers, order: Integers, network: Network, queue: Integers, labels: Integers
+) -> int:
+    """Fill in the labels, and return the gain of all merges together."""
+    first_token, newest, gained = len(labels) - len(neighbours), 0, 0
+    for token in order:
         for hub in neighbours[token]:
             newest += 1
             connect(network, newest, hub, first_token + token, 1)
@@ -45,6 +57,7 @@ def _merge_greedily(
                 break
             follower = leave_convoy(network, link)
             if fits:
+                gained += promised
                 before, newest = newest, merge(network, link, newest)
                 for created in range(before + 1, newest + 1):
                     enqueue(network, queue, created)
@@ -52,6 +65,7 @@ def _merge_greedily(
                 enqueue(network, queue, link)
             link = follower
     _label(network, labels)
+    return gained
 
 
 @helper

@@ -1,0 +1,139 @@
+"""A window's boundary beside igraph and networkx, and how costs change as a meeting goes on."""
+
+import gc
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import tracemalloc
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, cycle, islice
+
+import igraph
+import networkx as nx
+
+from assistant import Meeting, Utterance
+from assistant.encoders import load_encoder
+from assistant.events import WindowEvent
+from assistant.limits import WINDOW_ACTS
+from assistant.measures.graphs import warm_up
+from assistant.speech.fragment import Vector
+from assistant.speech.words import words_of
+from scripts.benchmarks.table import Row, corpora, seconds, show
+
+Speech = list[tuple[Utterance, Vector]]
+
+# The ICSI meetings, of three and nine speakers, played no part in tuning.
+BOUNDARIES = {
+    "ami/ES2013d": (200, 760),
+    "ami/TS3005d": (2160,),
+    "icsi/Bmr001": (200, 880),
+    "icsi/Bmr019": (760, 1980),
+}
+LENGTHS = (100, 500, 1000, 2000, 5000, 10_000, 20_000)
+REPEATS = 5
+
+
+def measure() -> Iterator[Row]:
+    warm_up()
+    for name, lengths in BOUNDARIES.items():
+        acts = _acts(name)
+        speech = list(zip(acts, load_encoder().encode([act.text for act in acts]), strict=True))
+        for length in lengths:
+            yield from _against_peers(name, speech[:length])
+
+    # One group's meetings end to end. What is in a ready vector changes no cost.
+    names = (f"icsi/{path.stem}" for path in sorted(corpora().glob("icsi/Bmr*.jsonl")))
+    all_day = islice(chain.from_iterable(map(_acts, names)), max(LENGTHS))
+    speech = list(zip(all_day, cycle(vector for _, vector in speech)))
+    yield from _by_length(speech)
+    yield from _memory(speech)
+    yield from _loading()
+
+
+def _acts(name: str) -> list[Utterance]:
+    lines = map(json.loads, (corpora() / f"{name}.jsonl").read_text("utf-8").splitlines())
+    return [
+        Utterance(line["speaker"], line["text"], line["start"], line["end"], split=False)
+        for line in lines
+        if words_of(line["text"])
+    ]
+
+
+def _against_peers(name: str, speech: Speech) -> Iterator[Row]:
+    """The peers get their graph ready made, and are asked for nothing but the two measures."""
+    times = []
+    for _ in range(REPEATS):
+        meeting = Meeting()
+        for act, vector in speech[:-1]:
+            meeting.handle(act, vector)
+        meeting.hear(*speech[-1])
+        times.append(seconds(meeting.close_window))
+    speakers = len(meeting.graphs.language.speakers)
+    work = f"Window boundary: {name}, {len(speech):,} acts, {speakers} speakers"
+    ours, graph = statistics.median(times), meeting.graphs.language.to_networkx()
+
+    peer = igraph.Graph.from_networkx(graph)
+    theirs = seconds(lambda: (peer.betweenness(range(speakers)), peer.community_fastgreedy()))
+    yield Row(work, ours, peer=theirs, peer_name="igraph betweenness + greedy communities")
+    if (name, len(speech)) == ("ami/ES2013d", 200):
+        theirs = seconds(partial(nx.betweenness_centrality, graph))
+        theirs += seconds(partial(nx.community.greedy_modularity_communities, graph))
+        yield Row(work, ours, peer=theirs, peer_name="networkx betweenness + greedy communities")
+
+
+def _by_length(speech: Speech) -> Iterator[Row]:
+    """Medians over the last 100 acts and 3 windows. Earlier windows skip measuring the graphs."""
+    meeting = Meeting(graphs=False)
+    hearing, closing = [], []
+
+    def close() -> None:
+        window = meeting.close_window()[0]
+        assert isinstance(window, WindowEvent)
+        if any(0 <= length - len(hearing) < 3 * WINDOW_ACTS for length in LENGTHS):
+            meeting.graphs.measure(window)
+
+    for act, vector in speech:
+        hearing.append(seconds(partial(meeting.hear, act, vector)))
+        if meeting.window_due:
+            closing.append(seconds(close))
+        if len(hearing) in LENGTHS:
+            speakers = len(meeting.graphs.language.speakers)
+            work = f"Window boundary at act {len(hearing):,}, {speakers} speakers"
+            yield Row(work, statistics.median(closing[-3:]))
+    for length in min(LENGTHS), max(LENGTHS):
+        cost = statistics.median(hearing[length - 100 : length])
+        yield Row(f"One utterance with its vector ready, at act {length:,}", cost * 1e6, "µs")
+
+
+def _memory(speech: Speech) -> Iterator[Row]:
+    tracemalloc.start()
+    meeting = Meeting(graphs=False)  # the graphs grow all the same, and measuring keeps nothing
+    for number, (act, vector) in enumerate(speech, 1):
+        meeting.handle(act, vector.copy())
+        if number in (1000, 10_000, 20_000):
+            gc.collect()
+            held = tracemalloc.get_traced_memory()[0]
+            yield Row(f"Memory of a meeting at act {number:,}", held / 1e6, "MB")
+    tracemalloc.stop()
+
+
+def _loading() -> Iterator[Row]:
+    script = (
+        "import time; from assistant.measures.graphs import warm_up; "
+        "start = time.perf_counter(); warm_up(); print(time.perf_counter() - start)"
+    )
+    with tempfile.TemporaryDirectory() as cache:
+        for work in "Compiling the graph kernels, first run", "Loading them, later runs":
+            environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+            yield Row(
+                work,
+                float(subprocess.check_output([sys.executable, "-c", script], env=environment)),
+            )
+
+
+if __name__ == "__main__":
+    show(measure())
