@@ -1,6 +1,8 @@
 """Photograph every page with meetings of many shapes, on a phone and on a desktop.
 
 python -m scripts.screenshots FOLDER [NAME...]
+
+The README's picture is `python -m scripts.screenshots docs/images dashboard`.
 """
 
 import asyncio
@@ -8,6 +10,7 @@ import sys
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 from playwright.async_api import Browser
 
@@ -17,7 +20,7 @@ from streams.server.app import running_server
 from streams.server.settings import Settings
 
 _WIDTHS = (1440, 390)
-_SCHEMES = ("light", "dark")
+_SCHEMES: tuple[Literal["light", "dark"], ...] = ("light", "dark")
 _LONG_NAMES = (
     "Dr Maximiliana Featherstonehaugh-Cholmondeley (she/her), Regional Operations",
     "Conference Room 4B – Østerbro Campus – Front Microphone Array",
@@ -64,6 +67,11 @@ async def main(folder: Path, wanted: list[str]) -> None:
                 await send(url, name, messages)
                 await shoot(name, f"/meetings/{name}")
             await shoot("home", "/")
+            if not wanted or "dashboard" in wanted:
+                page = await browser.new_page(viewport={"width": 1440, "height": 934})
+                await page.goto(f"{url}/meetings/bike-launch")
+                await page.wait_for_selector("#content")
+                await page.screenshot(path=folder / "dashboard.png")
             for name in ("bike-launch-ended", "30-people", "long-names", "2000-acts", "empty"):
                 await shoot(f"report-{name}", f"/v1/meetings/{name}/report")
             requests = (await browser.new_context()).request

@@ -24,9 +24,10 @@ _OFFLINE = (
 )
 
 NAMES = (
-    "Ana Bo Chidi Dara Emil Farah Goran Hui Ines Jonas Kavya Luis Mei Noor Oskar "
-    "Paulo Quinn Rosa Sami Tove Uma Viktor Wanjiru Xin Yusuf Zoe Aiko Bram Cleo Dev"
-).split()
+    "Ana", "Bo", "Chidi", "Dara", "Emil", "Farah", "Goran", "Hui", "Ines", "Jonas",
+    "Kavya", "Luis", "Mei", "Noor", "Oskar", "Paulo", "Quinn", "Rosa", "Sami", "Tove",
+    "Uma", "Viktor", "Wanjiru", "Xin", "Yusuf", "Zoe", "Aiko", "Bram", "Cleo", "Dev",
+)  # fmt: skip
 
 
 @asynccontextmanager

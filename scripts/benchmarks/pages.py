@@ -1,14 +1,19 @@
-"""The dashboard in Chromium, and the report: opening a long meeting, and drawing a new event."""
+"""`analyze` as a whole process, the report, and the dashboard in Chromium."""
 
 import asyncio
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.async_api import Browser, Page
 
+from assistant.events import WindowEvent
+from assistant.meeting import Meeting
 from assistant.messages import Message, Utterance
 from scripts.benchmarks.table import Row, corpora, seconds, show
 from scripts.stage import chromium, send
@@ -29,9 +34,43 @@ _SHOWS = """count => new Promise(function check(done) {
 
 
 def measure() -> Iterator[Row]:
+    yield from _analyzing(corpora() / "ami" / "ES2013d.jsonl")
     [recording] = read_recordings(corpora() / "ami" / "TS3005d.jsonl")
     with TemporaryDirectory() as folder:
         yield from asyncio.run(_measure(recording.messages, Path(folder)))
+
+
+def _analyzing(path: Path) -> Iterator[Row]:
+    def analyze(kind: str) -> None:
+        command = [sys.executable, "-m", "streams", "analyze", str(path), "--format", kind]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+    analyze("jsonl")  # fills the caches of the model and the compiler
+    times = {kind: seconds(partial(analyze, kind), 3) for kind in ("jsonl", "html", "summary")}
+    messages = read_recordings(path)[0].messages
+    acts, peer = sum(isinstance(each, Utterance) for each in messages), _peer_seconds(messages)
+    for kind, product in times.items():
+        work = f"`analyze` of {acts} acts to {kind}, whole process"
+        yield Row(work, product, "s", peer, "sentence-transformers + igraph, already loaded")
+
+
+def _peer_seconds(messages: list[Message]) -> float:
+    """Only the embeddings, betweenness and communities: building the graphs is not charged."""
+    import igraph
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+    model.encode(["The first call is slower."])
+    total = seconds(partial(model.encode, [m.text for m in messages if isinstance(m, Utterance)]))
+    meeting = Meeting(graphs=False)
+    for event in meeting.run(messages):
+        if isinstance(event, WindowEvent):
+            tokens = meeting.graphs.language.tokens()
+            rows = enumerate(tokens.neighbours().tolist(), tokens.hubs)
+            graph = igraph.Graph([(token, hub) for token, hubs in rows for hub in hubs])
+            total += seconds(partial(graph.betweenness, range(tokens.speakers)))
+            total += seconds(graph.community_fastgreedy)
+    return total
 
 
 async def _measure(messages: list[Message], folder: Path) -> list[Row]:

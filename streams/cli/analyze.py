@@ -120,16 +120,18 @@ def _standard_input(
 ) -> Iterator[Analysis]:
     """JSONL as it arrives. Any other format can only be read whole."""
     stdin = sys.stdin.buffer
-    first = stdin.readline(MAX_FILE_BYTES + 1)
+    opening = [stdin.readline(MAX_FILE_BYTES + 1)]
+    while opening[-1].isspace():
+        opening.append(stdin.readline(MAX_FILE_BYTES + 1))
     try:
-        is_jsonl = is_message(parse_json(first))
+        is_jsonl = is_message(parse_json(opening[-1]))
     except InputError:
         is_jsonl = False
     if is_jsonl:
-        messages = line_messages(chain([first], bounded_lines(stdin)), "standard input", fail)
+        messages = line_messages(chain(opening, bounded_lines(stdin)), "standard input", fail)
         yield Analysis("stdin", _follow(new_meeting("stdin"), messages, fail), live=True)
     else:
-        data = first + stdin.read(MAX_FILE_BYTES + 1 - len(first))
+        data = b"".join(opening) + stdin.read(MAX_FILE_BYTES + 1)
         recordings = parse_recordings(data, "stdin", ReadOptions())
         show_notes(recordings, "standard input")
         yield from _recorded(new_meeting, recordings)

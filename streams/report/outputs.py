@@ -61,7 +61,7 @@ class Output:
     def write_tables(self, meetings: Iterator[Analysis], only: str | None) -> None:
         """Every table into a folder, or one into a file."""
         targets = {only or "utterances": self._path}
-        if folder := self._folder(".csv"):
+        if folder := self._folder():
             targets = {name: folder / f"{name}.csv" for name in ([only] if only else TABLES)}
             self._check(*targets.values())
         elif not only:
@@ -77,7 +77,7 @@ class Output:
 
     def write_reports(self, meetings: Iterator[Analysis]) -> None:
         """One report into a file, or any number into a folder."""
-        folder = self._folder(".html", ".htm")
+        folder = self._folder()
         if not folder:
             if self._path is None and sys.stdout.isatty():
                 raise InputError("no_output", "a report is a web page: save it with -o report.html")
@@ -89,11 +89,12 @@ class Output:
             with self._open(folder / f"{meeting.id}.html" if folder else self._path) as file:
                 file.write(page)
 
-    def _folder(self, *file_suffixes: str) -> Path | None:
+    def _folder(self) -> Path | None:
+        """The path, if it is a folder or a new name that has no ending such as `.csv`."""
         path = self._path
         if path is None or path.is_dir():
             return path
-        return None if path.exists() or path.suffix.lower() in file_suffixes else path
+        return None if path.exists() or path.suffix[1:].isalpha() else path
 
     def _check(self, *paths: Path | None) -> None:
         for path in paths:

@@ -8,20 +8,12 @@ from typing import TextIO
 import msgspec
 
 from assistant.events import AlertEvent, Event, ForecastEvent, UtteranceEvent, WindowEvent
+from assistant.measures.features import FEATURES
 
 Row = dict[str, object]
 
 # A spreadsheet set to another separator starts new cells within ours, so guard those places too.
 _FORMULA = re.compile(r"""(?:^|[;\t\r\n])(?=[ "]*+[=+\-@＝＋－＠])|^(?=[\t\r\n])""")
-
-_FEATURES = [
-    *(
-        f"{measure}_{whose}"
-        for measure in ("bet", "deg", "close", "lingcent", "freq")
-        for whose in ("targspeaker", "oth_min", "oth_max", "oth_mean")
-    ),
-    *("num_comms", "num_win_comms", "num_speak_comms", "density_change", "loc"),
-]
 
 
 def _utterances(event: Event) -> Iterator[Row]:
@@ -60,7 +52,7 @@ TABLES: dict[str, tuple[Callable[[Event], Iterator[Row]], str]] = {
         _utterances,
         "id speaker text start end acts words forward_flow forward_flow_pairwise",
     ),
-    "windows": (_windows, "window start end group_size speaker acts " + " ".join(_FEATURES)),
+    "windows": (_windows, "window start end group_size speaker acts " + " ".join(FEATURES)),
     "forecasts": (_forecasts, "window speaker lag target_window acts low high p_silent"),
     "alerts": (_alerts, "id window kind speaker state message evidence"),
 }

@@ -85,6 +85,8 @@ function drawMeeting() {
   for (const button of byId("scope").children) {
     button.ariaPressed = String(button.getAttribute("data-value") === (whole ? "whole" : "recent"));
   }
+  const isNameless = !meeting.people.length && meeting.lines.length > 0;
+  byId("content").toggleAttribute("data-nameless", isNameless);
   morph(byId("glance"), glance(meeting));
   morph(byId("alerts"), alerts(meeting));
   morph(byId("floor"), floor(meeting, { ...view, whole, current: player.mode === "following" }));

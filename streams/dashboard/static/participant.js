@@ -37,6 +37,7 @@ const server = new Server(tokenIn(location.hash));
 const meeting = new Meeting();
 const redraw = perFrame(draw);
 const subscription = new Subscription(server, id, receive, redraw);
+subscription.slack = 3 * WINDOW; // others' utterances never come, but every window does
 let isLocked = false;
 
 /** @param {import("./model/events.js").MeetingEvent} event */

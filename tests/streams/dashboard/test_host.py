@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 from collections import Counter
@@ -97,6 +98,28 @@ async def test_a_late_joiner_and_a_page_that_outlived_a_restart_agree(tmp_path, 
         await shows(late, 165)
         assert await drawing(early) == await drawing(late)
         await expect(late.locator("#announcer")).to_be_empty()  # what is past is no news
+
+
+async def test_a_link_that_dies_silently_is_noticed_and_nothing_is_lost(server, tabs):
+    links = []
+
+    def relay(to_page):
+        links.append(link := {"dead": False})
+        to_page.connect_to_server().on_message(lambda frame: link["dead"] or to_page.send(frame))
+
+    await server.publish("m", demo()[:10])
+    page = await tabs.open("about:blank")
+    await page.clock.install()
+    await page.route_web_socket("**/events*", relay)
+    await page.goto(f"{server.http}/meetings/m")
+    await shows(page, 5)
+    links[0]["dead"] = True
+    await server.publish("m", demo()[10:15])
+    async with asyncio.timeout(30):
+        while len(links) == 1:
+            await page.clock.fast_forward(5000)
+            await asyncio.sleep(0.1)
+    await shows(page, 10)
 
 
 async def test_markup_in_names_and_speech_stays_text(server, tabs):

@@ -8,6 +8,7 @@ import { counted, initials, mention, shortened } from "../lib/words.js";
 /** @typedef {{ x: number, y: number, radius: number }} Seat */
 
 const [WIDTH, HEIGHT] = [360, 280];
+const CROWD = 8; // with more seats than this, names go beside them
 const MOST_ARROWS = 24;
 export const MOST_SEATS = 12;
 
@@ -27,7 +28,7 @@ export function tally(windows) {
 
 /** @param {Turn} turn */
 export function sayTurn({ from, to, times }) {
-  return `${mention(to.name)} followed ${mention(from.name)} ${counted(times, "time")}`;
+  return `${mention(to.name)} followed ${mention(from.name)} ${["once", "twice"][times - 1] ?? `${times} times`}`;
 }
 
 /**
@@ -42,9 +43,10 @@ export function turnGraph(people, acts, turns) {
     return from && to ? [arrow(turn, from, to, turn.times / Math.max(3, turns[0].times))] : [];
   });
   const label = turns.slice(0, 5).map(sayTurn).join(". ") || "Nobody has followed anyone yet";
+  const crop = seats.size > 2 ? 0 : 80; // one or two people need no ring
   return svg(
     "svg.turn-graph",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
+    { viewBox: `0 ${crop} ${WIDTH} ${HEIGHT - 2 * crop}`, role: "img", "aria-label": label },
     svg("g", {}, arrows.toReversed()),
     [...seats].map(([person, place]) => node(person, place, acts(person), seats.size)),
   );
@@ -54,7 +56,7 @@ export function turnGraph(people, acts, turns) {
 function seat(people, acts) {
   const busiest = people.toSorted((a, b) => acts(b) - acts(a)).slice(0, MOST_SEATS);
   const most = Math.max(1, ...busiest.map(acts));
-  const growth = busiest.length > 8 ? 6 : 12;
+  const [growth, across] = busiest.length > CROWD ? [4, 108] : [12, 128];
   const first = busiest.length === 2 ? Math.PI : -Math.PI / 2;
   const ring = busiest.length > 1 ? 1 : 0;
   /** @type {Map<Person, Seat>} */
@@ -62,7 +64,7 @@ function seat(people, acts) {
   for (const [index, person] of busiest.toSorted((a, b) => a.number - b.number).entries()) {
     const angle = first + (2 * Math.PI * index) / busiest.length;
     seats.set(person, {
-      x: WIDTH / 2 + ring * 128 * Math.cos(angle),
+      x: WIDTH / 2 + ring * across * Math.cos(angle),
       y: HEIGHT / 2 + ring * 98 * Math.sin(angle),
       radius: 12 + growth * Math.sqrt(acts(person) / most),
     });
@@ -72,14 +74,17 @@ function seat(people, acts) {
 
 /** @param {Person} person @param {Seat} seat @param {number} acts @param {number} seats */
 function node(person, { x, y, radius }, acts, seats) {
-  const nameY = y < HEIGHT / 2 - 1 ? y - radius - 6 : y + radius + 14;
+  const side = seats > CROWD && Math.abs(x - WIDTH / 2) > 80 ? Math.sign(x - WIDTH / 2) : 0;
+  const caption = side
+    ? { x: x + side * (radius + 5), y: y + 4, "text-anchor": side > 0 ? "start" : "end" }
+    : { x, y: y < HEIGHT / 2 - 1 ? y - radius - 6 : y + radius + 14 };
   return svg(
     "g.node",
     { style: person.tint, "data-key": person.number, "data-silent": !acts },
     svg("title", {}, `${person.name}: ${counted(acts, "remark")}`),
     svg("circle", { cx: x, cy: y, r: radius }),
     svg("text.initials", { x, y: y + 4 }, initials(person.name)),
-    svg("text.caption", { x, y: nameY }, shortened(person.name, seats > 8 ? 10 : 14)),
+    svg("text.caption", caption, shortened(person.name, seats > CROWD ? 9 : 14)),
   );
 }
 

@@ -8,7 +8,7 @@ import { Refusal } from "./server.js";
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
-const CHECK_MS = 15_000;
+const CHECK_MS = 10_000;
 const SILENCE_MS = 400; // a meeting that has begun sends its first event sooner
 const DELETED = 4404;
 
@@ -18,8 +18,10 @@ export class Subscription {
   seq = 0;
   /** The meeting's last event when this page first heard of it: up to there, none is news. */
   backlog = Infinity;
-  /** @type {number | undefined} */
-  #startedAt;
+  /** How many events in a row the server may keep back from this page. */
+  slack = 0;
+  /** What the server last said of the meeting. @type {Listing | undefined} */
+  #listing;
   #retry = FIRST_RETRY_MS;
 
   /**
@@ -71,14 +73,21 @@ export class Subscription {
 
   /** @param {Listing} listing */
   #compare(listing) {
-    if (this.#startedAt === undefined) {
-      [this.#startedAt, this.backlog] = [listing.started_at, listing.seq];
+    const before = this.#listing;
+    this.#listing = listing;
+    if (!before) {
+      this.backlog = listing.seq;
       this.onState();
-    } else if (listing.started_at !== this.#startedAt) {
+    } else if (listing.started_at !== before.started_at) {
       // Another meeting has taken the id, and its events must not be added to this one's.
       this.#become("deleted");
       location.reload();
     }
+  }
+
+  #isBehind() {
+    const { ended = false, seq = 0 } = this.#listing ?? {};
+    return ended || seq > this.seq + this.slack;
   }
 
   #isOver() {
@@ -95,11 +104,15 @@ export class Subscription {
   /** Resolves when the connection is lost. */
   #listen() {
     const socket = this.server.socket(`${this.path}/events?after=${this.seq}`);
-    let [checks, silence] = [0, 0];
+    let [checks, silence, seqAtCheck] = [0, 0, -1];
     return new Promise((lost) => {
       const check = () => this.#isReachable().then((reachable) => reachable || lost(null), lost);
       // A link that dies silently, as on a phone that slept, fires no event for minutes.
-      checks = setInterval(() => this.seq && check(), CHECK_MS);
+      checks = setInterval(() => {
+        if (this.seq === seqAtCheck && this.#isBehind()) lost(null);
+        else if (this.seq) check();
+        seqAtCheck = this.seq;
+      }, CHECK_MS);
       socket.onopen = () => {
         if (this.seq) this.#become("live");
         else silence = setTimeout(() => this.seq || this.#become("waiting"), SILENCE_MS);

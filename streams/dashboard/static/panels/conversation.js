@@ -126,7 +126,10 @@ function row({ person, text, time, flow }, before) {
   const measure = `Forward flow ${flow.toFixed(2)}`;
   return h(
     "li",
-    { style: person?.tint, "data-continues": before?.person === person },
+    {
+      style: person?.tint ?? { "--tint": "var(--edge)" },
+      "data-continues": before?.person === person,
+    },
     h("span.time", {}, time !== null && clock(time)),
     h("span.speaker", {}, person ? nameOf(person) : "Unknown"),
     h("span.text", { dir: "auto" }, text),
