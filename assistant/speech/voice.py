@@ -54,7 +54,7 @@ class Voice:
         self._capitals = not first[0].islower()  # whether their sentences begin with one
         self._stops = False  # whether they use full stops; chat has only "?" and "!"
         tidy = has_stop(first) or (first[0].isupper() and first.count(" ") < _RUN_ON)
-        self._unstopped = 0 if tidy else _UNPUNCTUATED  # words since one of those
+        self._unstopped = 0 if tidy else _UNPUNCTUATED  # words since a mark ended a sentence
         self._credit = 0
         self._length = 0  # of the act so far, in words
         self._only_asides = True  # whether those are all like "yeah" and "um"
@@ -75,11 +75,9 @@ class Voice:
         if ended:
             self._capitals = not text[0].islower()
             self.stop()
-        elif (
-            interrupted > _INTERRUPTION
-            or (pause or 0) > _LONG_PAUSE
-            or (ended is None and not self._goes_on(text, word, pause, interrupted))
-        ):
+            return
+        abandoned = interrupted > _INTERRUPTION or (pause or 0) > _LONG_PAUSE
+        if abandoned or (ended is None and not self._goes_on(text, word, pause, interrupted)):
             self._open()
 
     def stop(self) -> None:

@@ -10,6 +10,7 @@ from streams.transcripts.jsonl import is_message, read_jsonl, read_messages
 from streams.transcripts.layouts.blocks import is_timing
 from streams.transcripts.layouts.captions import read_captions
 from streams.transcripts.layouts.text import read_text
+from streams.transcripts.limits import MAX_LINES
 from streams.transcripts.office import docx_text, unzipped, word_part
 from streams.transcripts.options import ReadOptions
 from streams.transcripts.recognisers import read_json
@@ -58,10 +59,14 @@ def read_transcripts(data: bytes, options: ReadOptions) -> list[Transcript]:
 def _read_text(text: str, kind: str | None, options: ReadOptions) -> list[Transcript]:
     if fence := _FENCE.match(text):  # pasted from a chat or a wiki; line numbers are kept
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
-    if kind == "jsonl" or (kind is None and _TWO_OBJECTS.match(text)):
-        return read_jsonl(text)
+    if kind is None and _TWO_OBJECTS.match(text):
+        kind = "jsonl"
     if kind == "json" or (kind is None and _JSON.match(text)):
         return _read_json(text, options)
+    if text.count("\n") > MAX_LINES:
+        raise InputError("file_too_large", f"it has more than {MAX_LINES:,} lines")
+    if kind == "jsonl":
+        return read_jsonl(text)
     head = [line.strip() for line in text[:100_000].lstrip().split("\n")[:_HEAD_LINES]]
     if kind in ("vtt", "srt", "sbv") or (kind is None and _is_captions(head)):
         return [read_captions(_lines(text))]

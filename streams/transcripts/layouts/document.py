@@ -26,9 +26,11 @@ _BOILERPLATE = re.compile(
     rf"(?:Meeting|Transcription) ended after {STAMP}.{{0,5}}"
     r"|This editable transcript was computer[ -]generated.*"
     r"|Transcribed by (?:https?://)?otter\.ai/?"
-    r"|(?P<name>[^:]{1,120}) (?:started|stopped) transcription"
+    r"|(?P<name>[^:]{1,80}) (?:started|stopped) transcription"
+    r"|\W{0,5}(?i:end of transcript)\W{0,5}"
     r"|[-=_*]{3,}"
 )
+_TEAMS_EVENT = re.compile(r"(?P<name>[^:]{3,80}) (?:joined|left) the meeting")
 
 
 class Line(NamedTuple):
@@ -45,7 +47,8 @@ def lines_of(raw: list[str]) -> tuple[list[Line], list[int]]:
         for place, text in enumerate(raw, 1)
         if text
     ]
-    lines = [line for line in lines if line.text and not _is_boilerplate(line.text)]
+    teams = any(line.text.endswith(" started transcription") for line in lines[:_NOTES_LINES])
+    lines = [line for line in lines if line.text and not _is_boilerplate(line.text, teams)]
     # Meet titles its transcript. Notes, with labels of their own, may come first.
     titles = [
         index
@@ -58,10 +61,8 @@ def lines_of(raw: list[str]) -> tuple[list[Line], list[int]]:
     return lines[begin:], [line.place for line in lines[:begin]]
 
 
-def _is_boilerplate(text: str) -> bool:
-    if not (text[0] in "-=_*" or "ranscri" in text or "ended after" in text):
-        return False
-    found = _BOILERPLATE.fullmatch(text)
+def _is_boilerplate(text: str, teams: bool) -> bool:
+    found = _BOILERPLATE.fullmatch(text) or (_TEAMS_EVENT.fullmatch(text) if teams else None)
     return found is not None and (not found["name"] or likeness(found["name"]) >= Likeness.POSSIBLE)
 
 
@@ -71,7 +72,7 @@ def _is_title(lines: list[Line], index: int) -> bool:
         return False
     if any(_EARLY_MARKER.fullmatch(line.text) for line in lines[index + 1 : index + 4]):
         return True
-    if index > _NOTES_LINES:
+    if index > min(_NOTES_LINES, max(10, len(lines) / 2)):
         return False
     # Turns show in a time after a name, or in a label that comes again.
     labels = [line.text.partition(": ") for line in lines[: 2 * _NOTES_LINES]]

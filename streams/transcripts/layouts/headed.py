@@ -86,10 +86,10 @@ def _headers(lines: list[Line]) -> dict[int, _Header]:
     distinct = sum(forms[form] for form in _DISTINCT) > forms.total() / 2
     if distinct:
         marked = {h.name for h in found.values() if h.form in _DISTINCT and forms[h.form]}
-        known = {name for name in marked if forms[_ZOOM] or counts[name] > 2 or likeness(name)}
+        known = {name for name in marked if counts[name] > 2 or likeness(name)}
     else:
         known = {name for name in likely if counts[name] > 1}
-    sure = {index for index, header in found.items() if header.name in known}
+    sure = {index for index, h in found.items() if h.name in known or h.form is _ZOOM}
     doubtful = {
         index
         for index, header in found.items()
@@ -98,7 +98,7 @@ def _headers(lines: list[Line]) -> dict[int, _Header]:
     headers = _in_order(found, sure, doubtful, len(lines))
     # Headers have speech under them, unlike lines that each begin with a time.
     empty = sum(
-        index + 1 in found
+        index + 1 in (headers if distinct else found)
         or index + 1 == len(lines)
         or bool(_LEADING_TIME.match(lines[index + 1].text))
         for index in headers

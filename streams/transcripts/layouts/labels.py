@@ -63,7 +63,7 @@ def named_on_change(labels: Sequence[Label | None]) -> bool:
     if repeats:
         return share < 0.5 and repeats <= 0.2 * len(named)
     # In a file of any length, a name on every cue would have come twice running.
-    return share <= (0.9 if len(named) >= 20 else 2 / 3)
+    return share < (0.9 if len(named) >= 20 else 0.6)
 
 
 def _believed(counts: Counter[str], lines: int) -> set[str]:

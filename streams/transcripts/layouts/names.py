@@ -26,7 +26,8 @@ _NUMBERED = re.compile(r"(?:step|item|option|point|phase|part|slide|page|plan|ag
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")  # pronouns, a team, a company
 _AFFILIATION = re.compile(r" [|/–—-] ")
 _HANDLE = re.compile(r"[\d@_]")
-_NEVER = re.compile(r"[?!•。、，？！]|\d:\d\d|://|,$|\b\w+ \d{1,2},? 20\d\d|\b\d{1,2} \w+ 20\d\d")
+_DATED = re.compile(r"\d:\d\d|\b\w+ \d{1,2},? 20\d\d|\b\d{1,2} \w+ 20\d\d")
+_NEVER = re.compile(r"[?!•。、，？！]|://|,$")
 _PARTICLES = word_set("de del der den di da do dos du la le van von bin al el y of and &")
 _PROSE = (OPENERS | HANGING) - _PARTICLES
 
@@ -40,12 +41,15 @@ class Likeness(IntEnum):
 
 def likeness(label: str) -> Likeness:
     """How much a label looks like a name, taken by itself."""
-    bare = _ASIDE.sub("", label).strip() or label
+    bare = _ASIDE.sub("", label.removeprefix("Audio shared by ")).strip() or label  # as Zoom has it
+    if _DATED.search(bare):
+        return Likeness.NEVER
+    bare = _AFFILIATION.split(bare, 1)[0]
     if bare.lower() in FIELDS or _NUMBERED.fullmatch(bare.lower()):
         return Likeness.NEVER
     if _NEVER.search(bare) or not any(map(str.isalnum, bare)):
         return Likeness.NEVER
-    words = _AFFILIATION.split(bare, 1)[0].split()
+    words = bare.split()
     if _is_prose(words):
         return Likeness.PROSE
     lower = [word for word in words if word.islower() and not _HANDLE.search(word)]
@@ -64,7 +68,8 @@ def name_lines(counts: Counter[str], cues: int) -> set[str]:
         and (line[-1] != "." or (" " in line and look is Likeness.NAME))
     }
     sure = sum(counts[name] for name in names if counts[name] > 1 or looks[name] is Likeness.NAME)
-    return names if sure >= 0.75 * cues else set()
+    named = sum(counts[name] for name in names)
+    return names if named >= 0.75 * cues and sure >= cues / 2 else set()
 
 
 def _is_prose(words: list[str]) -> bool:

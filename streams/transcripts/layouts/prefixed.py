@@ -12,7 +12,7 @@ from streams.transcripts.layouts.turns import Turn
 
 _RANGE = rf"(?P<start>{CLOCK})(?: ?(?:-->|->|[-–]) ?(?P<end>{CLOCK}))?"
 _DATE = r"(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T])?"
-_LEADING = re.compile(rf"(?P<open>[\[(])?{_DATE}{_RANGE}[\])]?(?::| [-–—|])?(?:\s++|$|(?<=\]))")
+_LEADING = re.compile(rf"[\[(]?{_DATE}{_RANGE}[\])]?(?::| [-–—|])?(?:\s++|$|(?<=\]))")
 # `Name (0:03): text` and `Name: [0:03] text`
 _BESIDE_NAME = re.compile(
     rf"(?P<name>[^:]{{1,120}}?)(?::? ?[\[(]| (?=\d)){_RANGE}(?:[\])]:?|:)(?:\s++|$)"

@@ -98,7 +98,9 @@ class Timing:
         if pace is None:
             return 1.0
         whole = all(value.is_integer() for value in values.values())
-        if pace > _SLOWEST_SPEECH and whole and any(value % 60 for value in values.values()):
+        # Starts on the minute may well be far apart, but nothing lasts that long a word.
+        coarse = not any(i % 2 or value % 60 for i, value in values.items())
+        if pace > _SLOWEST_SPEECH and whole and not coarse:
             self.notes.append("times were read as milliseconds; --time-unit s overrules that")
             return _SECONDS_IN["ms"]
         if pace * DAY < _SLOWEST_SPEECH:

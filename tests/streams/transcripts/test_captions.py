@@ -90,8 +90,9 @@ def test_captions_without_speakers_gain_none(texts):
     "name",
     [
         "john smith", "Will Smith", "So Yeon Kim", "Maria de la Cruz", "iPhone (2)", "Ana's iPad",
-        "Dr. A. Li, Ph.D.", "+1 555-010-0199", "Conference room", 
+        "Dr. A. Li, Ph.D.", "+1 555-010-0199", "Conference room",
         "Ana Li - Head of the Garden Club",
+        "Audio shared by Ana Li", "Ana | Dig It!",
         "ana.li@example.org", "Ana (she/her, in the car)", "Call-in User_1", "A", "My Nguyen",
         "Ana Li she/her", "Ana Li, Fernwick County Parks and Recreation Department", "Ana Li 2031",
     ],

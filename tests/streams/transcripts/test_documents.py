@@ -129,6 +129,19 @@ CASES = {
         "00:01:05.000 --> 00:01:06.000 Bo: Yes.",
         TWO_TURNS,
     ),
+    "Teams says who joined": (
+        "Ana Li started transcription\nAna Li   0:03\nHello there.\n\nCy Oak joined the meeting\n\n"
+        "Bo   1:05\nYes.\n[END OF TRANSCRIPT]",
+        TWO_TURNS,
+    ),
+    "Zoom's captions with no name, no text, or only a time": (
+        "[Bo] 10:01:06\n10:30\n\n[] 10:01:08\nWho?\n\n[Bo] 10:01:09\n\n[Ana] 10:01:10\nMe.",
+        ["Bo|10:30|0", "|Who?|2", "Ana|Me.|4"],
+    ),
+    "someone says who left": (
+        "Ana  0:03\nTobin left the meeting",
+        ["Ana|Tobin left the meeting|3"],
+    ),
     "questions and answers": ("Q: Why?\nA: Rain.", ["Q|Why?|", "A|Rain.|"]),
     "a name in two cases": (
         "Ana: One.\nBo: Two.\nana: Three.",

@@ -7,7 +7,7 @@ from assistant.errors import InputError
 from assistant.limits import MAX_SPEAKERS
 from assistant.messages import MEETING_ID, End, Join, Utterance
 from streams.transcripts import MAX_FILE_BYTES, pace, read_recordings, stream_messages
-from streams.transcripts.limits import MAX_LINE_BYTES, MAX_UNPACKED_BYTES
+from streams.transcripts.limits import MAX_LINE_BYTES, MAX_LINES, MAX_UNPACKED_BYTES
 from tests.streams.transcripts.reading import one, read, refusal, said
 from tests.streams.transcripts.writers import docx, xlsx, zipped
 
@@ -72,6 +72,7 @@ def test_two_recordings_in_one_file_are_not_shuffled_together():
         ),
         ("".join(f"P{n}: Hi.\n" for n in range(MAX_SPEAKERS + 1)), "a meeting holds 500 speakers"),
         ("Ana: Hi.\nBo: " + "la " * 40_000, "line 2: `text` is over 100,000 characters"),
+        ("a\n" * (MAX_LINES + 1), "more than 2,000,000 lines"),
         ("", "no speech"),
         ("WEBVTT\n", "no speech"),
         (b"%PDF-1.7\n", "it is a PDF"),
@@ -157,6 +158,15 @@ def test_a_sheet_with_a_stray_far_cell_is_refused_but_far_formatting_is_not():
 
     assert "span more than" in refusal(saved(value="x"))
     assert len(read(saved(number_format="0.00"))) == 1
+
+
+def test_a_shared_text_that_would_fill_memory_is_refused():
+    cells = "".join(f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, 999))
+    parts = {
+        "xl/sharedStrings.xml": f"<sst><si><t>{'a' * 10**6}</t></si></sst>",
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{cells}</sheetData></worksheet>",
+    }
+    assert "MB of text" in refusal(zipped(parts))
 
 
 def test_a_stream_yields_each_message_before_reading_the_next():

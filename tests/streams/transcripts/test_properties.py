@@ -26,7 +26,8 @@ PIECES = [
 KEYS = sorted(
     word_set(
         "results channels alternatives words utterances paragraphs sentences segments items text "
-        "speaker start end start_time speaker_labels channel_labels audio_duration content data type"
+        "speaker start end "
+        "start_time speaker_labels channel_labels audio_duration content data type"
     )
 )
 

@@ -74,6 +74,10 @@ def test_times(times, expected):
     assert starts(*times) == expected
 
 
+def test_whispers_table_is_in_milliseconds():
+    assert said("start\tend\ttext\n0\t2400\tHello.\n2400\t6000\tYes.") == ["|Hello.|0", "|Yes.|2.4"]
+
+
 def test_a_unit_can_be_given():
     assert starts("2160", "6080", time_unit="s") == [2160, 6080]
     assert starts("1.5", "2", time_unit="min") == [90, 120]
