@@ -6,6 +6,7 @@ of one kind of kana, or roughly a syllable of Thai, Lao, Khmer or Burmese.
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from typing import cast
 
@@ -62,3 +63,16 @@ def _any_word() -> re.Pattern[str]:
         rf"{early_vowel}?{letter}(?:{stacked}|{vowel})*(?:{final})?",
     )
     return cast(re.Pattern[str], regex.compile("|".join(kinds), regex.VERSION1))
+
+
+def joined(words: Iterable[str]) -> str:
+    """Words as running text, with spaces where the script has them.
+
+    >>> joined(["Ship", "it."]), joined(["予算", "は。", "承認"])
+    ('Ship it.', '予算は。承認')
+    """
+    pieces: list[str] = []
+    for word in filter(None, map(str.strip, words)):
+        unspaced = pieces and is_unspaced(word) and is_unspaced(pieces[-1].lstrip())
+        pieces.append(word if unspaced or not pieces else f" {word}")
+    return "".join(pieces)

@@ -12,7 +12,7 @@ from streams.cli.replay import Speed
 from streams.demo import MEETING, SPEED
 from streams.server.settings import Settings
 
-_MEETING_ID = "demo"
+_MEETING_ID = "invented-demo"
 
 
 @click.command()

@@ -2,6 +2,7 @@
 
 import math
 import signal
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -83,7 +84,7 @@ async def _pass_on(client: "Client", meeting: str) -> None:
     from streams.client import ClientError
 
     with Inputs([], ReadOptions()) as inputs:
-        messages = stream_messages(click.get_binary_stream("stdin"), on_error=inputs.fail)
+        messages = stream_messages(sys.stdin.buffer, on_error=inputs.fail)
         async with _publishing(client, meeting) as publisher:
             message: Message | None = None
             while not isinstance(message, End):

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import msgspec
 
 from assistant.messages import Join, Leave, Rename, Utterance
-from assistant.speech.words import words_of
+from assistant.speech.words import joined, words_of
 from streams.sources.base import Fields, Messages, Seconds, shaped, spoken
 from streams.sources.stamp import Stamp, digest
-from streams.sources.words import Recogniser, Word, joined
+from streams.sources.words import Recogniser, Word
 
 _PATIENCE_SECONDS = 6  # in unbroken speech, finals come up to five seconds apart
 _PAUSE_SECONDS = 1.5  # ends an utterance even where Deepgram marks none

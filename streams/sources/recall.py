@@ -4,9 +4,9 @@ import msgspec
 
 from assistant.errors import InputError
 from assistant.messages import Join, Leave, Rename
+from assistant.speech.words import joined
 from streams.sources.base import Fields, Messages, Seconds, Translator, shaped, spoken
 from streams.sources.stamp import digest
-from streams.sources.words import joined
 
 _SPEECH = "transcript.data"
 _JOIN, _LEAVE, _UPDATE = (f"participant_events.{name}" for name in ("join", "leave", "update"))

@@ -1,11 +1,11 @@
 """Regrouping a recogniser's words into utterances."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from assistant.messages import Utterance
-from assistant.speech.words import is_unspaced
+from assistant.speech.words import joined
 from streams.sources.base import Translator, spoken
 
 
@@ -40,15 +40,3 @@ class Recogniser(Translator):
         """The second session's `A` may be anyone, so it must not add to the first one's."""
         number = self._sessions.get(self._session, len(self._sessions) + 1)
         return f"{label} ({number})" if label and number > 1 else label
-
-
-def joined(words: Iterable[str]) -> str:
-    """
-    >>> joined(["Ship", "it."]), joined(["予算", "は。", "承認"])
-    ('Ship it.', '予算は。承認')
-    """
-    pieces: list[str] = []
-    for word in filter(None, map(str.strip, words)):
-        unspaced = pieces and is_unspaced(word) and is_unspaced(pieces[-1].lstrip())
-        pieces.append(word if unspaced or not pieces else f" {word}")
-    return "".join(pieces)

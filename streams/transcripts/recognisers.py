@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from assistant.speech.words import is_unspaced
+from assistant.speech.words import joined
 from streams.transcripts.options import ReadOptions
 from streams.transcripts.tables.columns import columns_of
 from streams.transcripts.tables.rows import read_rows
@@ -177,11 +177,7 @@ def _segment(run: list[Segment]) -> Segment:
 
 
 def _joined(words: Iterable[Segment]) -> str:
-    pieces: list[str] = []
-    for word in filter(None, map(_word, words)):
-        unspaced = pieces and is_unspaced(word) and is_unspaced(pieces[-1].lstrip())
-        pieces.append(word if unspaced or not pieces else f" {word}")
-    return "".join(pieces)
+    return joined(map(_word, words))
 
 
 def _word(word: Segment) -> str:

@@ -85,7 +85,7 @@ async def test_the_demo_plays_and_stops():
     demo = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE)
     try:
         shown = (await asyncio.wait_for(demo.stdout.readuntil(b"Ctrl-C"), 180)).decode()
-        events = await Address(re.search(r"http://[\d.:]+", shown)[0]).events("demo")
+        events = await Address(re.search(r"http://[\d.:]+", shown)[0]).events("invented-demo")
     finally:
         demo.terminate()
     assert await demo.wait() == 0
