@@ -35,7 +35,7 @@ class Graphs:
         self.turns = TurnGraph(window)
 
     def measure(self, window: WindowEvent) -> tuple[dict[str, dict[str, float]], list[Topic]]:
-        """Everyone's features, and the topics. Changes no state, so recovery can skip it."""
+        """The features and topics of the window just closed. Changes nothing: recovery skips it."""
         # Imported late: these load the compiler, which a meeting without graphs never needs.
         from assistant.measures.betweenness import speaker_betweenness
         from assistant.measures.communities import greedy_communities

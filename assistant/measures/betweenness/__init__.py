@@ -32,7 +32,7 @@ from assistant.measures.language import Floats, Tokens
 def speaker_betweenness(tokens: Tokens) -> Floats:
     """Each speaker's betweenness, normalised as networkx does it."""
     usage = usage_of(tokens)
-    credit = table(tokens.speakers)
+    credit = table(tokens.speakers)  # summed over lanes only at the end
     credit_to_words(usage, credit)
     credit_to_acts(usage, credit)
     credit_to_tokens(usage, credit)

@@ -75,7 +75,7 @@ def _from_own_acts(usage: Usage, t: int, first: int, tables: _Tables) -> Lanes:
     """What t earns from the pairs that start at another act of t, or at one of its tokens."""
     total = fill(0)
     for a in range(usage.first_act[t], usage.first_act[t + 1]):
-        itself = first <= a < first + LANES
+        itself = first <= a < first + LANES  # then its own lane is emptied while the row is read
         if itself:
             tables.length[0, a - first] = 0
         length = row(tables.length, 0)
@@ -99,8 +99,8 @@ def _from_speaker(usage: Usage, s: int, t: int, tables: _Tables, credit: Floats)
         a_meets_b, a_meets_t = row(tables.act_meet, a), usage.meet_act[t, a]
         meets, to_t = s_meets_b + a_meets_b, s_meets_t + a_meets_t
 
-        # From the tokens of a: the sum of 1 / paths, and of the paths' ways to t over paths.
-        near, far, via_t = fill(0), fill(0), fill(0)
+        # From the tokens of a: sums of 1 / paths. `far` has the pairs that need the last line.
+        per_path, far, via_t = fill(0), fill(0), fill(0)
         for x, times in cells(usage.words_of_act, a):
             uses = usage.uses[t, x]
             if uses:
@@ -110,8 +110,8 @@ def _from_speaker(usage: Usage, s: int, t: int, tables: _Tables, credit: Floats)
                 share = times / where(meets, meets, to_t * length + row(tables.reach, x))
                 far += where(meets, 0, share)
                 add(tables.worth, x, where(meets, 0, share))
-            near += share
-        add(credit, s, near * s_meets_b + far * s_meets_t * length)
+            per_path += share
+        add(credit, s, per_path * s_meets_b + far * s_meets_t * length)
         add(credit, t, (via_t + far * to_t) * length)
 
         # From a itself. Speaker t has its turn when a and b change places.

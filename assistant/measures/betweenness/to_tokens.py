@@ -8,8 +8,9 @@
                               uses(s, w) + uses(a, w) + uses(t, x) + uses(b, x)
                               meet(s, t) + meet(s, b) + meet(a, t) + meet(a, b) + link(x, w)
 
-The tokens of one word in one act are alike, so they share a lane: a *cell* of `words_of_act`.
-Pairs of a token and an act or a word are in `to_acts` and `to_words`.
+A pair that needs the last line is *far*. The tokens of one word in one act are alike, so they share
+a lane, as they do a cell of `words_of_act`. Pairs of a token and an act or a word are in `to_acts`
+and `to_words`.
 """
 
 from typing import NamedTuple
@@ -37,7 +38,7 @@ def credit_to_tokens(usage: Usage, credit: Floats) -> None:
     (speakers, words), acts = usage.uses.shape, len(usage.length)
     act = np.repeat(np.arange(acts), np.diff(usage.words_of_act.start))
     speaker = np.repeat(np.arange(speakers), np.diff(usage.first_act))[act]
-    # Words that everyone has said go last and together: their lanes never need the last line.
+    # Words that everyone has said go last and together: their lanes are never far.
     is_common = (np.diff(usage.speakers_of_word.start) == speakers)[usage.words_of_act.column]
     order = np.argsort((2 * speaker + is_common).astype(np.uint16), kind="stable")
     tables = _Tables(*map(table, (1, speakers, acts, words, speakers, words, words)))
@@ -69,6 +70,7 @@ def _credit(
 
 @helper
 def _among_own_tokens(usage: Usage, t: int) -> float:
+    """Each pair gives t 1, less 1/2 if it shares an act or a word, and less 2/3 if both."""
     tokens, less = 0.0, 0.0
     for b in range(usage.first_act[t], usage.first_act[t + 1]):
         tokens += usage.length[b]

@@ -76,7 +76,7 @@ def _count_links(usage: Usage, block: Integers, tables: _Tables) -> None:
 def _from_speaker(usage: Usage, s: int, tables: _Tables, credit: Floats) -> None:
     """Pairs from s and from the acts and tokens of s, but for tokens that link to the word."""
     uses, speaker_reach = row(tables.speaker_uses, s), row(tables.speaker_reach, s)
-    counted = 1.0 if usage.in_circle[s] else 0.0
+    counted = 1.0 if usage.in_circle[s] else 0.0  # an outsider's acts still carry others' paths
     own, speaker_worth = fill(0), fill(0)
     for a in range(usage.first_act[s], usage.first_act[s + 1]):
         reach, unlinked = fill(0), fill(0)
@@ -85,15 +85,15 @@ def _from_speaker(usage: Usage, s: int, tables: _Tables, credit: Floats) -> None
             unlinked += where(row(tables.link, x), 0, times)
         put(tables.act_reach, a, reach)
 
+        # Sums of 1 / paths. Where s has said w, only s can lie between; elsewhere others can too.
         in_act = row(tables.act_uses, a)
         paths = where(uses, uses + in_act, speaker_reach + reach)
         from_tokens = where(uses, usage.length[a] - in_act, unlinked) / paths
         from_act = 1 / where(reach, reach, speaker_reach)
         own += uses * from_tokens + where(in_act, 0, 1)
         speaker_worth += from_tokens + where(reach, 0, from_act)
-        put(
-            tables.act_worth, a, where(uses, 0, counted * (from_tokens + where(reach, from_act, 0)))
-        )
+        act_worth = from_tokens + where(reach, from_act, 0)
+        put(tables.act_worth, a, where(uses, 0, counted * act_worth))
     add(credit, s, counted * where(uses, own, speaker_reach * speaker_worth))
     put(tables.speaker_worth, s, where(uses, 0, counted * (speaker_worth + 1 / speaker_reach)))
 
@@ -106,9 +106,9 @@ def _from_word(usage: Usage, x: int, tables: _Tables, credit: Floats) -> None:
         if usage.in_circle[s]:
             linked_ends += where(row(tables.speaker_uses, s), 0, times)
     link = row(tables.link, x)
-    four_steps = fill(0)
+    four_steps = fill(0)  # not needed for a word that everyone has said: it links to every other
     if usage.speakers_of_word.start[x + 1] - usage.speakers_of_word.start[x] < len(credit):
-        four_steps = onward(usage, x, tables.speaker_reach, tables.act_reach)  # else all link
+        four_steps = onward(usage, x, tables.speaker_reach, tables.act_reach)
     worth = onward(usage, x, tables.speaker_worth, tables.act_worth)
 
     # Four steps pass two speakers. The one next to w has its turn when x and w change places.

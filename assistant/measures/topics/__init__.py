@@ -42,7 +42,8 @@ def window_topics(tokens: Tokens, words: list[str], community_of_act: Integers) 
 
 def _weights(tokens: Tokens, term: Integers) -> Floats:
     """High for a term that recurs, has been said lately, and is missing from most windows."""
-    windows, window = tokens.acts // WINDOW_ACTS, tokens.act // WINDOW_ACTS
+    window = tokens.act // WINDOW_ACTS
+    windows = int(window.max()) + 1
     total = np.bincount(term)
     lately = np.bincount(term[window >= windows - _RECENT_WINDOWS], minlength=len(total))
     is_in = np.zeros((windows, len(total)), np.bool_)
