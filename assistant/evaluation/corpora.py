@@ -11,10 +11,10 @@ AMI, ICSI = "AMI", "ICSI"
 FOLDS = 5
 
 # The paper does not list its test groups. These give exactly its numbers of examples.
-PAPER_SIZED_TEST = frozenset(
-    "ES2006 ES2008 ES2009 ES2010 ES2011 ES2013 IS1001 IS1003 IS1004 IS1006 "
-    "TS3003 TS3005 TS3007".split()
-)
+PAPER_SIZED_TEST = frozenset({
+    "ES2006", "ES2008", "ES2009", "ES2010", "ES2011", "ES2013",
+    "IS1001", "IS1003", "IS1004", "IS1006", "TS3003", "TS3005", "TS3007",
+})  # fmt: skip
 
 
 class CorpusMeeting(NamedTuple):

@@ -84,13 +84,12 @@ def _corpus_examples(
     for name in ["acts"] if paper else FORMS:
         form = FORMS[name]
         speech = meeting.segments if form.from_segments else meeting.acts
-        if not speech:
-            continue
         key = meeting.id, speech, name, paper
         examples = cache.read(*key) if cache else None
         if examples is None:
-            messages = form.messages(speech, seed=meeting.id)
-            examples = record_paper(messages) if paper else record(messages, form.every)
+            recorder = record_paper if paper else partial(record, every=form.every)
+            versions = list(map(recorder, form.versions(speech, seed=meeting.id)))
+            examples = Examples.join(versions or [recorder([])])
             if cache:
                 cache.write(examples, *key)
         parts.append((Origin(meeting.corpus, name, meeting.group, meeting.fold), examples))

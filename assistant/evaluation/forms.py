@@ -1,36 +1,40 @@
 """The forms in which each corpus meeting is learnt from and scored."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
 from assistant.evaluation import reshape
 from assistant.evaluation.reshape import Speech
+from assistant.limits import WINDOW_ACTS
 from assistant.messages import Message
 from assistant.recording import as_recorded
+
+Change = Callable[[Speech, Random], Sequence[Message]]
 
 
 class Form(NamedTuple):
     title: str
-    make: Callable[[Speech, Random], Sequence[Message]]
-    every: int  # acts between examples
-    emphasis: float = 1  # how often training draws each of them
+    change: Change = lambda speech, _: speech
+    every: int = WINDOW_ACTS  # acts between examples
+    emphasis: float = 2  # how often training draws each of them
     from_segments: bool = False  # starts from speech cut at pauses, which only AMI has
     announced: bool = True  # the roster is known from the start
+    keeps: int | None = None  # this many of the people
 
-    def messages(self, speech: Speech, seed: str) -> Sequence[Message]:
-        made = self.make(speech, Random(f"{seed} {self.title}"))
-        return as_recorded(made) if self.announced else made
-
-
-def _as_given(speech: Speech, _: Random) -> Speech:
-    return speech
+    def versions(self, speech: Speech, seed: str) -> Iterator[Sequence[Message]]:
+        """One version or, where people are left out, more for a larger group."""
+        rng = Random(f"{seed} {self.title}")
+        for version in reshape.subgroups(speech, self.keeps, rng) if self.keeps else [speech]:
+            messages = self.change(version, rng)
+            yield as_recorded(messages) if self.announced else messages
 
 
 def _mixed(speech: Speech, rng: Random) -> Speech:
     """Several departures at once, as in most real transcripts."""
-    if rng.random() < 0.3:
-        speech = reshape.reduced(speech, rng.randint(2, 4), rng)
+    if rng.random() < 0.4:
+        speech = next(reshape.subgroups(speech, rng.randint(2, 5), rng), speech)
     if rng.random() < 0.7:
         speech = reshape.tidied(speech)
     speech = reshape.as_turns(speech) if rng.random() < 0.6 else reshape.as_captions(speech, rng)
@@ -44,21 +48,25 @@ def _mixed(speech: Speech, rng: Random) -> Speech:
     return speech
 
 
+def _unpunctuated(speech: Speech, rng: Random) -> Speech:
+    return reshape.unpunctuated(reshape.as_captions(speech, rng))
+
+
+_subgroup = partial(Form, every=10, emphasis=1.5)
+
 FORMS = {
-    "acts": Form("dialogue acts", _as_given, every=4, emphasis=3),
-    "segments": Form("cut at pauses", _as_given, every=5, from_segments=True),
-    "two": Form("reduced to two", lambda s, rng: reshape.reduced(s, 2, rng), every=5),
-    "three": Form("reduced to three", lambda s, rng: reshape.reduced(s, 3, rng), every=10),
-    "growing": Form("growing roster", _as_given, every=20, announced=False),
-    "crowd": Form("10 to 30 people", reshape.crowded, every=20, emphasis=0.6),
-    "captions": Form("captions", reshape.as_captions, every=10),
-    "turns": Form("whole turns", lambda s, _: reshape.as_turns(reshape.tidied(s)), every=10),
-    "unpunctuated": Form(
-        "unpunctuated captions",
-        lambda s, rng: reshape.unpunctuated(reshape.as_captions(s, rng)),
-        10,
-    ),
-    "foreign": Form("no English", lambda s, _: reshape.foreign(s), every=10),
-    "untimed": Form("no times", lambda s, _: reshape.untimed(s), every=10),
-    "mixed": Form("mixed", _mixed, every=10),
+    "acts": Form("dialogue acts", every=4, emphasis=2.5),
+    "segments": Form("cut at pauses", every=5, emphasis=1.5, from_segments=True),
+    "two": _subgroup("reduced to two", keeps=2),
+    "three": _subgroup("reduced to three", keeps=3),
+    # Or else four people would always mean an AMI team, whose members take turns to present.
+    "four": _subgroup("reduced to four", keeps=4),
+    "growing": Form("growing roster", announced=False, emphasis=1),
+    "crowd": Form("10 to 30 people", reshape.crowded, every=40, emphasis=1),
+    "captions": Form("captions", reshape.as_captions),
+    "turns": Form("whole turns", lambda speech, _: reshape.as_turns(reshape.tidied(speech))),
+    "unpunctuated": Form("unpunctuated captions", _unpunctuated),
+    "foreign": Form("no English", lambda speech, _: reshape.foreign(speech)),
+    "untimed": Form("no times", lambda speech, _: reshape.untimed(speech)),
+    "mixed": Form("mixed", _mixed, every=10, emphasis=1.5),
 }

@@ -7,6 +7,7 @@ meetings are not, so the forecaster also learns from, and is scored on, these ve
 import codecs
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby
 from random import Random
 
@@ -17,18 +18,15 @@ from assistant.messages import Join, Message, Utterance
 Speech = list[Utterance]
 
 _PUNCTUATION = re.compile(r"[^\w\s']+")
-_FILLER = re.compile(r"\b(?:u[mh]|mm|hmm|mm-hmm|uh-huh|uhhuh|huh)\b[,.?]?", re.IGNORECASE)
+_FILLER = re.compile(r"\b(?:u[mh]|mm|hmm|uhhuh|huh)\b[-,.?]?", re.IGNORECASE)
 
 
-def speakers_of(speech: Speech) -> list[str]:
-    return list(dict.fromkeys(said.speaker for said in speech if said.speaker is not None))
-
-
-def reduced(speech: Speech, people: int, rng: Random) -> Speech:
-    """Only what a few of the group said."""
-    speakers = speakers_of(speech)
-    kept = rng.sample(speakers, min(people, len(speakers)))
-    return [said for said in speech if said.speaker in kept]
+def subgroups(speech: Speech, people: int, rng: Random) -> Iterator[Speech]:
+    """What a few of the group said, for as many random choices as people are left out."""
+    speakers = list(dict.fromkeys(said.speaker for said in speech))
+    for _ in range(len(speakers) - people):
+        kept = rng.sample(speakers, people)
+        yield [said for said in speech if said.speaker in kept]
 
 
 def crowded(speech: Speech, rng: Random) -> list[Message]:

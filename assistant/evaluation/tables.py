@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 from assistant.limits import LAGS
 
@@ -32,6 +32,6 @@ class Table(NamedTuple):
         return "\n".join((f"### {self.title}\n", *lines))
 
 
-def cells(values: Iterable[float | None], style: str = ".3f") -> list[str]:
+def cells(values: Iterable[SupportsFloat | None], style: str = ".3f") -> list[str]:
     """Numbers as text, with a dash for those that are not defined."""
     return ["-" if value is None or math.isnan(value) else format(value, style) for value in values]

@@ -47,6 +47,14 @@ def load_forecaster(model: str | Path | None = None) -> Model:
         raise InputError("bad_model", f"{path} is no usable model: {error}") from None
 
 
+def load_ensemble(model: str | Path | None = None) -> ensemble.Ensemble:
+    """As `load_forecaster`, for a model that is to learn further."""
+    loaded = load_forecaster(model)
+    if not isinstance(loaded, ensemble.Ensemble):
+        raise InputError("bad_model", "a model of the paper's method cannot be adapted")
+    return loaded
+
+
 @lru_cache(maxsize=8)
 def _load(path: Path, _modified: int) -> Model:
     method, arrays = read_model(path)

@@ -12,6 +12,7 @@ from assistant.forecast.history import Floats
 from assistant.limits import LAGS, WINDOW_ACTS
 
 COVERAGE = 0.8
+_DECIMALS = 5  # more would only make events longer
 
 
 def beta_binomial(shares: Rows, concentration: float | Rows, acts: int = WINDOW_ACTS) -> Rows:
@@ -65,13 +66,17 @@ class Prediction(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def event(self, window: int, roster: list[str], reasons: list[list[str]]) -> ForecastEvent:
-        acts = self.acts.astype(float)
-        acts *= WINDOW_ACTS / acts.sum(axis=0)  # in double precision, for an exact sum
-        columns = (acts, self.low, self.high, self.p_silent)
+        acts, p_silent, p_quiet = (
+            column.astype(float).round(_DECIMALS)
+            for column in (self.acts, self.p_silent, self.p_quiet)
+        )
+        # The largest forecast takes up what rounding lost, so that a window sums to 20.
+        acts[acts.argmax(axis=0), range(len(LAGS))] += WINDOW_ACTS - acts.sum(axis=0)
+        columns = (acts.round(_DECIMALS), self.low, self.high, p_silent)
         people = zip(roster, *(column.tolist() for column in columns), strict=True)
         return ForecastEvent(
             window=window,
             speakers={name: list(map(Outlook, LAGS, *outlooks)) for name, *outlooks in people},
-            p_quiet=dict(zip(roster, self.p_quiet.tolist(), strict=True)),
+            p_quiet=dict(zip(roster, p_quiet.tolist(), strict=True)),
             reasons=dict(zip(roster, reasons, strict=True)),
         )

@@ -28,12 +28,12 @@ class Examples(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def where(self, rows: NDArray[np.bool_] | NDArray[np.intp] | slice) -> "Examples":
-        return self._make(column[rows] for column in self)
+        return Examples._make(column[rows] for column in self)
 
     @property
     def is_scored(self) -> NDArray[np.bool_]:
         """The paper's examples: every window's end but the first's."""
-        return (self.acts % WINDOW_ACTS == 0) & (self.acts > WINDOW_ACTS)
+        return np.logical_and(self.acts % WINDOW_ACTS == 0, self.acts > WINDOW_ACTS)
 
     def parts(self, moments: int = 64) -> Iterator["Examples"]:
         """The same rows, a few whole moments at a time."""
@@ -43,7 +43,7 @@ class Examples(NamedTuple):
     @property
     def sizes(self) -> NDArray[np.intp]:
         """The number of rows of each moment."""
-        return self.people[self.seat == 0].astype(np.intp)
+        return np.asarray(self.people[self.seat == 0], np.intp)
 
     @property
     def quiet(self) -> NDArray[np.int8]:

@@ -155,7 +155,7 @@ def _order(view: View) -> Blocks:
 def _timing(view: View) -> Blocks:
     """Who is still speaking, who has paused, and the pace. All zeros without times."""
     people = len(view.own)
-    timed = ~np.isnan(view.times).any(axis=1)
+    timed = np.isfinite(view.times.sum(axis=1))
     if not timed[0]:
         widths = {"speaking": 6, "pause": 4, "group": 6}
         return {f"timing.{name}": np.zeros(count) for name, count in widths.items()}

@@ -85,7 +85,7 @@ class History:
         cues = cues_of(fragment.words, fragment.text)
         order = self._order(fragment.speaker, bool(cues[_SUBSTANCE]))
         after_pause = start > self._busy_until + 1
-        overlapping = start + 0.2 < self._busy_until and start + 0.2 < end
+        overlapping = start < self._busy_until
         place = len(self._speakers)
         self._rows[place] = (*cues, *order, after_pause, overlapping)
         self._times[place] = start, end

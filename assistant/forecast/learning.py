@@ -94,7 +94,7 @@ def _random_weights(inputs: int, recipe: Recipe, rng: np.random.Generator) -> We
 
 
 def _masks(width: int, dropout: float, rng: np.random.Generator) -> Rows:
-    return (rng.random((_MASKS, width)) >= dropout) / np.float32(1 - dropout)
+    return ((rng.random((_MASKS, width)) >= dropout) / (1 - dropout)).astype(np.float32)
 
 
 def _flat(weights: Weights) -> Rows:
@@ -103,4 +103,5 @@ def _flat(weights: Weights) -> Rows:
 
 def _ranges(firsts: NDArray[np.intp], sizes: NDArray[np.intp]) -> NDArray[np.intp]:
     """The indices of several runs of rows, one run after another."""
-    return np.repeat(firsts - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
+    offsets: NDArray[np.intp] = np.repeat(firsts - (sizes.cumsum() - sizes), sizes)
+    return offsets + np.arange(len(offsets))

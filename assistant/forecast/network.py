@@ -117,7 +117,7 @@ def sensitivity(ensemble: Weights, seen: Pass, mix: Rows) -> Rows:
     at_mixed = (ensemble.last @ mix)[:, None, :] * (seen.mixed > 0)
     at_hidden = (at_mixed @ ensemble.second.mT) * (seen.hidden > 0)
     slopes: Rows = at_hidden @ ensemble.first.mT + (ensemble.direct @ mix)[:, None, :]
-    return slopes.mean(axis=0)
+    return np.asarray(slopes.mean(axis=0))
 
 
 def guess_effects(features: Rows) -> Rows:

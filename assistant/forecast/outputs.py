@@ -63,7 +63,8 @@ def loss_slope(beliefs: Beliefs, batch: Batch, truth: Examples, SP=0.05, QW=0.1)
 
     quiet = truth.quiet
     slope[:, _QUIET] = QW * (beliefs.p_quiet - quiet) * (quiet != UNKNOWN)
-    return slope / len(batch.members)
+    slope /= len(batch.members)
+    return slope
 
 
 def _over_roster(values: Rows, batch: Batch) -> Rows:

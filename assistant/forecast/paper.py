@@ -93,13 +93,13 @@ class PaperForecaster(NamedTuple):
     def close(self, window: WindowEvent) -> None: ...
 
     def forecast(self, window: WindowEvent) -> ForecastEvent:
-        shares, effects = self._shares(paper_rows(window))
-        chances = normalised(beta_binomial(shares, self.concentrations[:-1].astype(np.float32)))
-        soon = normalised(beta_binomial(_soon(shares), self.concentrations[-1], _QUIET_ACTS))
-        is_quiet = np.arange(len(soon)) < quiet_below(np.array(len(shares)))
-        prediction = Prediction.of(shares, chances, soon[is_quiet].sum(axis=0))
+        prediction, effects = self._run(paper_rows(window))
         reasons = [_reasons(row) for row in effects @ _TOPIC_OF_FEATURE]
         return prediction.event(window.window, list(window.counts), reasons)
+
+    def predict(self, examples: Examples) -> Prediction:
+        """What `forecast` would have said at each moment."""
+        return Prediction.join([self._run(part.features)[0] for part in examples.parts(1)])
 
     def raw(self, rows: Floats) -> tuple[Floats, Floats]:
         """The paper's own forecasts by person and lag, and what each feature adds at lag 1."""
@@ -130,6 +130,13 @@ class PaperForecaster(NamedTuple):
             raise ValueError("its trees are damaged")
         return model
 
+    def _run(self, rows: Floats) -> tuple[Prediction, Floats]:
+        shares, effects = self._shares(rows)
+        chances = normalised(beta_binomial(shares, self.concentrations[:-1].astype(np.float32)))
+        soon = normalised(beta_binomial(_soon(shares), self.concentrations[-1], _QUIET_ACTS))
+        is_quiet = np.arange(len(soon)) < quiet_below(np.array(len(shares)))
+        return Prediction.of(shares, chances, soon[is_quiet].sum(axis=0)), effects
+
     def _shares(self, rows: Floats) -> tuple[Rows, Floats]:
         acts, effects = self.raw(rows)
         acts = np.maximum(acts, 0.01)
@@ -149,7 +156,7 @@ def _full_tree(model: Any, tree: Any) -> Floats:
 
 
 def _soon(shares: Rows) -> Rows:
-    return shares[:, :QUIET_WINDOWS].mean(axis=1)
+    return np.asarray(shares[:, :QUIET_WINDOWS].mean(axis=1))
 
 
 def _concentration(shares: Rows, counts: NDArray[np.integer], acts: int) -> float:
@@ -159,7 +166,7 @@ def _concentration(shares: Rows, counts: NDArray[np.integer], acts: int) -> floa
         chances = normalised(beta_binomial(shares, concentration, acts))
         return float(np.log(chances[counts, np.arange(len(counts))] + 1e-9).sum())
 
-    return max(np.geomspace(1, 100, 25).tolist(), key=likelihood)
+    return float(max(np.geomspace(1, 100, 25).tolist(), key=likelihood))
 
 
 def _reasons(effects: Floats) -> list[str]:

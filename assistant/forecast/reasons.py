@@ -28,12 +28,14 @@ _FLOOR = ("shares.now.*", "shares.floor.0", "order.ago.*", "order.last_acts.*", 
           "*.acts.*", "*.words.now", "*.substance.now", "timing.speaking.*")  # fmt: skip
 _RECENTLY = ("shares.lately*",)
 _SO_FAR = ("shares.overall*", "shares.floor.1")
+_QUESTION = ("*.question.latest", "*.question.now", "*.asking.latest")
+_ENDING = ("*.stop.latest", "*.broken.latest", "*.trailing.latest")
 _LONG_TURNS = ("order.monologue.part*", "order.monologue.overall")
 
 _REASONS = {
     "holding": _Reason("Has been holding the floor", _MORE, _FLOOR),
     "taking_part": _Reason("Has just been taking part", _MORE, _FLOOR),
-    "replying": _Reason("Has just been giving short replies", _EITHER, _FLOOR),
+    "replying": _Reason("Has just spoken only briefly", _EITHER, _FLOOR),
     "listening": _Reason("Has been listening just now", _LESS, _FLOOR),
     "more_lately": _Reason("Has had more than an even share lately", _MORE, _RECENTLY),
     "less_lately": _Reason("Has had less than an even share lately", _LESS, _RECENTLY),
@@ -41,12 +43,8 @@ _REASONS = {
     "even_so_far": _Reason("Has had about an even share so far", _EITHER, _SO_FAR),
     "less_so_far": _Reason("Has had less than an even share so far", _LESS, _SO_FAR),
     "unheard": _Reason("Has not spoken yet", _LESS, _SO_FAR + _RECENTLY),
-    "asked": _Reason(
-        "Has just asked a question", _EITHER, ("*.question.latest", "*.question.now", "*.asking.latest")
-    ),
-    "unfinished": _Reason(
-        "Seems to be in mid-sentence", _MORE, ("*.stop.latest", "*.broken.latest", "*.trailing.latest")
-    ),
+    "asked": _Reason("Has just asked a question", _EITHER, _QUESTION),
+    "unfinished": _Reason("Seems to be in mid-sentence", _MORE, _ENDING),
     "speaking": _Reason("Was still speaking a moment ago", _MORE, ("timing.pause.*",)),
     "presenting": _Reason(
         "Seems to be presenting something", _MORE, ("*.presenting.now", "*.presenting.lately")

@@ -3,16 +3,19 @@
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
 import numpy as np
-from numpy.lib.npyio import NpzFile
+from numpy.lib.format import read_array
 from numpy.typing import NDArray
 
 FORMAT = 1  # raised whenever a feature or an output changes its meaning
-MAX_MODEL_BYTES = 100_000_000  # unpacked; the shipped model is under a hundredth of this
+MAX_BYTES = 100_000_000  # unpacked; the shipped model is under a hundredth of this
+
+_HEADER = {"format", "method", "features"}
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -30,13 +33,17 @@ def write_arrays(path: Path, arrays: Arrays) -> None:
         unfinished.unlink(missing_ok=True)
 
 
-def read_arrays(path: Path, most_bytes: float = MAX_MODEL_BYTES) -> Arrays:
+def read_arrays(path: Path) -> Arrays:
     """Raises ValueError for a file that is damaged or of another kind."""
     try:
-        with NpzFile(path.open("rb"), own_fid=True) as file:
-            if sum(entry.file_size for entry in file.zip.infolist()) > most_bytes:
+        with zipfile.ZipFile(path) as file:
+            if sum(entry.file_size for entry in file.infolist()) > MAX_BYTES:
                 raise ValueError("it is too large")
-            return {name: np.asarray(array) for name, array in file.items()}
+            return {
+                name.removesuffix(".npy"): read_array(BytesIO(file.read(name)), allow_pickle=False)
+                for name in file.namelist()
+                if name.endswith(".npy")
+            }
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError) as error:
         raise ValueError("it is damaged, or not a .npz file") from error
 
@@ -49,11 +56,19 @@ def write_model(path: Path, method: str, features: Sequence[str], arrays: Arrays
 def read_model(path: Path) -> tuple[str, Arrays]:
     """A model's method and arrays. Raises ValueError where the file is no model of this format."""
     arrays = read_arrays(path)
-    if not {"format", "method", "features"} <= arrays.keys():
+    if not arrays.keys() >= _HEADER:
         raise ValueError("it was not made by `train`")
     if arrays["format"].tolist() != FORMAT:
         raise ValueError("it was made by another release; train it again")
     return str(arrays["method"]), arrays
+
+
+def is_model(path: Path) -> bool:
+    """Whether `train` made this file, in this release or another."""
+    try:
+        return read_arrays(path).keys() >= _HEADER
+    except ValueError:
+        return False
 
 
 def check_features(arrays: Arrays, features: Sequence[str]) -> None:

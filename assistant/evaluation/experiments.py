@@ -1,0 +1,124 @@
+"""Everything that `evaluate` can run, each experiment yielding its tables as they are ready."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from assistant.encoders import load_encoder
+from assistant.errors import InputError
+from assistant.evaluation import forecasts
+from assistant.evaluation.alerts import score_alerts
+from assistant.evaluation.cache import Cache
+from assistant.evaluation.corpora import AMI, FOLDS, PAPER_SIZED_TEST, CorpusMeeting
+from assistant.evaluation.dataset import Dataset, corpus_dataset, own_dataset
+from assistant.evaluation.paper import paper_out_of_fold, paper_tables
+from assistant.evaluation.tables import Table, cells
+from assistant.evaluation.training import (
+    LEAST_TO_ADAPT,
+    adapt,
+    check_enough,
+    train_folds,
+    windows_in,
+)
+from assistant.evaluation.workers import Workers
+from assistant.events import Event
+from assistant.forecast import Model, load_ensemble, load_forecaster
+from assistant.forecast.distribution import Prediction
+from assistant.forecast.ensemble import Ensemble
+from assistant.meeting import Meeting
+from assistant.messages import Message
+from assistant.recording import as_recorded
+
+
+class CorpusExperiments:
+    """Examples are gathered, and models trained, only once and only when they are needed."""
+
+    def __init__(
+        self, meetings: Sequence[CorpusMeeting], workers: Workers, cache: Cache | None = None
+    ) -> None:
+        if len({meeting.group for meeting in meetings if meeting.corpus == AMI}) < FOLDS:
+            raise InputError("bad_corpus", f"the archive holds fewer than {FOLDS} AMI groups")
+        self._meetings = meetings
+        self._workers = workers
+        self._cache = cache
+
+    def paper(self) -> Iterator[Table]:
+        yield from paper_tables(self._paper_dataset, self._workers)
+
+    def forecasts(self) -> Iterator[Table]:
+        paper = paper_out_of_fold(self._paper_dataset.scored(), self._workers)
+        scored = forecasts.ami_acts(self._dataset)
+        default = forecasts.out_of_fold(scored, self._by_fold).acts
+        yield from forecasts.headline_tables(scored, default, paper)
+
+    def robustness(self) -> Iterator[Table]:
+        yield from forecasts.robustness_tables(self._dataset, self._by_fold)
+
+    def ablation(self) -> Iterator[Table]:
+        yield forecasts.ablation_table(self._dataset, self._by_fold, self._workers)
+
+    def alerts(self) -> Iterator[Table]:
+        encoder, by_fold = load_encoder(), self._by_fold  # a missing encoder is told of first
+        heard = []
+        for each in self._workers.watch(self._meetings, "Raising alerts", len(self._meetings)):
+            meeting = Meeting(encoder=encoder, forecaster=by_fold[each.fold], graphs=False)
+            events = meeting.run(as_recorded(each.acts))
+            heard.append((each, [event for event in events if event.type != "forecast"]))
+        for corpus in dict.fromkeys(each.corpus for each in self._meetings):
+            yield _alert_table(corpus, [pair for pair in heard if pair[0].corpus == corpus])
+        unused = [pair for pair in heard if pair[0].group in PAPER_SIZED_TEST]
+        yield _alert_table("the groups of paper_sized_test alone", unused)
+
+    @cached_property
+    def _paper_dataset(self) -> Dataset:
+        return corpus_dataset(self._meetings, self._workers, self._cache, paper=True)
+
+    @cached_property
+    def _dataset(self) -> Dataset:
+        return corpus_dataset(self._meetings, self._workers, self._cache)
+
+    @cached_property
+    def _by_fold(self) -> list[Ensemble]:
+        return train_folds(self._dataset, self._workers)
+
+
+def own_tables(
+    meetings: Sequence[Sequence[Message]], model: Model | None, workers: Workers
+) -> Iterator[Table]:
+    """The shipped forecasters on a user's meetings, with `model` or else with adapted ones."""
+    dataset = own_dataset(meetings, workers)
+    check_enough(dataset, 1, "score a forecast")
+    scored = dataset.scored()
+    paper_examples = own_dataset(meetings, workers, paper=True).scored().examples
+
+    def predict(model: Model) -> Prediction:
+        return model.predict(scored.examples if isinstance(model, Ensemble) else paper_examples)
+
+    shipped = load_ensemble()
+    predictions = {forecasts.DEFAULT: predict(shipped)}
+    others = [dataset.where(dataset.folds != fold) for fold in np.unique(dataset.folds)]
+    if model is not None:
+        predictions["--model"] = predict(model)
+    elif min(map(windows_in, others)) >= LEAST_TO_ADAPT:
+        by_fold = [adapt(shipped, other, workers) for other in others]
+        predictions["adapted to the other meetings"] = forecasts.out_of_fold(scored, by_fold)
+    predictions[forecasts.PAPER] = predict(load_forecaster("paper"))
+
+    title = f"R² on {windows_in(dataset):,} windows of these meetings"
+    yield forecasts.accuracy_table(title, scored, {n: p.acts for n, p in predictions.items()})
+    yield forecasts.calibration_table({n: (scored, p) for n, p in predictions.items()}, "Method")
+
+
+def _alert_table(where: str, heard: Sequence[tuple[CorpusMeeting, list[Event]]]) -> Table:
+    rows = [
+        [
+            score.kind,
+            f"{score.raised:,}",
+            *cells((score.per_hour, score.median_per_hour), ".2f"),
+            *cells((score.precision, score.recall, score.chance), ".1%"),
+        ]
+        for score in score_alerts((events, meeting.topic_starts) for meeting, events in heard)
+    ]
+    header = ["Kind", "Raised", "An hour", "In the median meeting", "Right", "Recall", "Chance"]
+    return Table(f"Alerts on {where}, with default settings", header, rows)

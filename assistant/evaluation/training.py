@@ -1,0 +1,141 @@
+"""Making forecasters: from nothing, or by adapting one to a user's meetings."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.errors import InputError
+from assistant.evaluation.corpora import FOLDS
+from assistant.evaluation.dataset import Dataset
+from assistant.evaluation.forms import FORMS
+from assistant.evaluation.scores import mse
+from assistant.evaluation.workers import Workers
+from assistant.forecast.ensemble import Ensemble
+from assistant.forecast.examples import UNKNOWN
+from assistant.forecast.history import Floats
+from assistant.forecast.learning import Recipe, fit_network, scaling_for
+from assistant.forecast.paper import PaperForecaster
+from assistant.limits import WINDOW_ACTS
+
+NETWORKS = 4
+RECIPE = Recipe()
+
+# The fewest windows, each with another after it, that are worth learning from.
+LEAST_TO_ADAPT = 10
+LEAST_FOR_PAPER = 100
+LEAST_FROM_SCRATCH = 1000
+
+_SCALING_ROWS = 30_000
+_ADAPTING = (  # from a nudge, which does no harm, to all but learning afresh
+    Recipe(steps=150, moments=32, rate=5e-5),
+    Recipe(steps=300, moments=32, rate=3e-4),
+    Recipe(steps=800, moments=32, rate=1e-3),
+)
+_CLEARLY_BETTER = 0.98  # the part of its error that a firmer recipe must get down to
+
+
+class _Plan(NamedTuple):
+    """One forecaster to make."""
+
+    rows: NDArray[np.bool_]  # those that it may learn from
+    without: tuple[str, ...] = ()  # patterns of features to leave out
+    networks: int = NETWORKS
+
+
+def windows_in(dataset: Dataset) -> int:
+    """How many windows have something to teach. One person alone teaches nothing."""
+    examples = dataset.examples
+    return int((examples.is_scored & (examples.seat == 1) & dataset.having(form="acts")).sum())
+
+
+def check_enough(dataset: Dataset, least: int, purpose: str) -> None:
+    if (windows := windows_in(dataset)) < least:
+        raise InputError(
+            "too_little_data",
+            f"too little to {purpose}: found {windows:,} of the {least:,} needed windows of "
+            f"{WINDOW_ACTS} acts with two or more people (each meeting's first and last "
+            "do not count)",
+        )
+
+
+def train_default(dataset: Dataset, workers: Workers) -> Ensemble:
+    check_enough(dataset, LEAST_FROM_SCRATCH, "learn from scratch")
+    return _train(dataset, [_Plan(dataset.having())], workers)[0]
+
+
+def train_paper(dataset: Dataset) -> PaperForecaster:
+    check_enough(dataset, LEAST_FOR_PAPER, "fit the paper's method")
+    examples = dataset.scored().examples
+    if (examples.future[:, -1] == UNKNOWN).all():
+        raise InputError("too_little_data", "no meeting is long enough to teach the fifth lag")
+    return PaperForecaster.fit(examples)
+
+
+def train_folds(
+    dataset: Dataset, workers: Workers, without: tuple[str, ...] = (), networks: int = NETWORKS
+) -> list[Ensemble]:
+    """For each fold, a forecaster that has seen none of its meetings in any form."""
+    plans = [_Plan(dataset.folds != fold, without, networks) for fold in range(FOLDS)]
+    return _train(dataset, plans, workers)
+
+
+def adapt(start: Ensemble, dataset: Dataset, workers: Workers) -> Ensemble:
+    """Move a forecaster towards these meetings, as far as a held-back part of them rewards."""
+    check_enough(dataset, LEAST_TO_ADAPT, "learn from")
+    recipe = _best_recipe(start, dataset, workers)
+    emphasis = np.ones(len(dataset.examples.sizes))
+    tasks = [
+        partial(fit_network, dataset.examples, emphasis, start.scaling, recipe, seed, network)
+        for seed, network in enumerate(start.networks)
+    ]
+    return Ensemble(start.scaling, workers.run("Training", tasks))
+
+
+def _train(dataset: Dataset, plans: Sequence[_Plan], workers: Workers) -> list[Ensemble]:
+    """A new forecaster for each plan. The same data always give the same ones."""
+    examples = dataset.examples
+    scalings, tasks = [], []
+    for plan in plans:
+        # Crowds have many rows a moment, and would make every small group look extreme.
+        usual = np.flatnonzero(plan.rows & (examples.people <= np.median(examples.people) * 2))
+        sample = usual[:: 1 + len(usual) // _SCALING_ROWS]
+        scalings.append(scaling_for(examples.features[sample], plan.without))
+        fit = partial(fit_network, examples, _emphasis(dataset, plan.rows), scalings[-1], RECIPE)
+        tasks += [partial(fit, seed) for seed in range(plan.networks)]
+    networks = iter(workers.run("Training", tasks))
+    return [
+        Ensemble(scaling, [next(networks) for _ in range(plan.networks)])
+        for scaling, plan in zip(scalings, plans, strict=True)
+    ]
+
+
+def _best_recipe(start: Ensemble, dataset: Dataset, workers: Workers) -> Recipe:
+    examples = dataset.examples
+    # The last quarter is held back, and the rows whose outcomes reach into it are not learnt from.
+    cut = np.flatnonzero(examples.seat == 0)[len(examples.sizes) * 3 // 4]
+    is_later = np.arange(len(examples.acts)) >= cut
+    reach = WINDOW_ACTS * examples.future.shape[1]
+    reaches = (dataset.origin == dataset.origin[cut]) & (examples.acts + reach > examples.acts[cut])
+    emphasis = _emphasis(dataset, ~is_later & ~reaches)
+    if not emphasis.any():
+        return _ADAPTING[0]
+
+    fit = partial(fit_network, examples, emphasis, start.scaling, seed=0, start=start.networks[0])
+    networks = workers.run("Trying recipes", [partial(fit, recipe) for recipe in _ADAPTING])
+    later = examples.where(is_later)
+    best, least = _ADAPTING[0], np.inf
+    for recipe, network in zip(_ADAPTING, networks, strict=True):
+        acts = Ensemble(start.scaling, [network]).predict(later).acts
+        if (error := float(np.nanmean(mse(acts, later.future)))) < _CLEARLY_BETTER * least:
+            best, least = recipe, error
+    return best
+
+
+def _emphasis(dataset: Dataset, rows: NDArray[np.bool_]) -> Floats:
+    """How often to draw each moment: never, unless its rows are among these."""
+    of_origin = np.array([FORMS[origin.form].emphasis for origin in dataset.origins], float)
+    emphasis: Floats = (of_origin[dataset.origin] * rows)[dataset.examples.seat == 0]
+    return emphasis
