@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, cycle, islice
 
-import igraph
 import networkx as nx
 
 from assistant import Meeting, Utterance
@@ -22,6 +21,7 @@ from assistant.limits import WINDOW_ACTS
 from assistant.measures.graphs import warm_up
 from assistant.speech.fragment import Vector
 from assistant.speech.words import words_of
+from scripts.benchmarks.peer import measure_with_igraph, to_igraph
 from scripts.benchmarks.table import Row, corpora, seconds, show
 
 Speech = list[tuple[Utterance, Vector]]
@@ -76,8 +76,8 @@ def _against_peers(name: str, speech: Speech) -> Iterator[Row]:
     work = f"Window boundary: {name}, {len(speech):,} acts, {speakers} speakers"
     ours, graph = statistics.median(times), meeting.graphs.language.to_networkx()
 
-    peer = igraph.Graph.from_networkx(graph)
-    theirs = seconds(lambda: (peer.betweenness(range(speakers)), peer.community_fastgreedy()))
+    peer = to_igraph(meeting.graphs.language.tokens())
+    theirs = seconds(partial(measure_with_igraph, peer, speakers))
     yield Row(work, ours, peer=theirs, peer_name="igraph betweenness + greedy communities")
     if (name, len(speech)) == ("ami/ES2013d", 200):
         theirs = seconds(partial(nx.betweenness_centrality, graph))

@@ -15,6 +15,7 @@ from playwright.async_api import Browser, Page
 from assistant.events import WindowEvent
 from assistant.meeting import Meeting
 from assistant.messages import Message, Utterance
+from scripts.benchmarks.peer import MODEL, measure_with_igraph, to_igraph
 from scripts.benchmarks.table import Row, corpora, seconds, show
 from scripts.stage import chromium, send
 from streams.client import Client
@@ -56,20 +57,16 @@ def _analyzing(path: Path) -> Iterator[Row]:
 
 def _peer_seconds(messages: list[Message]) -> float:
     """Only the embeddings, betweenness and communities: building the graphs is not charged."""
-    import igraph
     from sentence_transformers import SentenceTransformer
 
-    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+    model = SentenceTransformer(MODEL, device="cpu")
     model.encode(["The first call is slower."])
     total = seconds(partial(model.encode, [m.text for m in messages if isinstance(m, Utterance)]))
     meeting = Meeting(graphs=False)
     for event in meeting.run(messages):
         if isinstance(event, WindowEvent):
             tokens = meeting.graphs.language.tokens()
-            rows = enumerate(tokens.neighbours().tolist(), tokens.hubs)
-            graph = igraph.Graph([(token, hub) for token, hubs in rows for hub in hubs])
-            total += seconds(partial(graph.betweenness, range(tokens.speakers)))
-            total += seconds(graph.community_fastgreedy)
+            total += seconds(partial(measure_with_igraph, to_igraph(tokens), tokens.speakers))
     return total
 
 
