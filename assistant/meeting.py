@@ -14,7 +14,6 @@ from assistant.events import (
     AlertEvent,
     EndedEvent,
     Event,
-    ForecastEvent,
     JoinedEvent,
     LeftEvent,
     RenamedEvent,
@@ -119,7 +118,7 @@ class Meeting:
             window.features, window.topics = self.graphs.measure(window)
         self._tracker.close(window)
         forecast = self._tracker.forecast(window)
-        alerts = self._alerts.review(window, forecast)
+        alerts = self._alerts.review(window, forecast, self.roster.leaving)
         self._next_window()
         return self._stamped([window, forecast, *alerts])
 
@@ -128,7 +127,6 @@ class Meeting:
         seq = self.seq
         self.hear(message, vector)
         windows = {event.window: event for event in _only(WindowEvent, events)}
-        forecasts = {event.window: event for event in _only(ForecastEvent, events)}
         while self.window_due:
             index = self._window.index
             if index not in windows:  # stored by a release that cut acts elsewhere
@@ -137,7 +135,7 @@ class Meeting:
             self.graphs.close(windows[index])
             self._tracker.close(windows[index])
             alerts = [alert for alert in _only(AlertEvent, events) if alert.window == index]
-            self._alerts.recall(windows[index], forecasts[index], alerts)
+            self._alerts.recall(windows[index], alerts)
             self._next_window()
         self.seq = seq + len(events)
 

@@ -21,6 +21,11 @@ class Roster:
         return list(self._staying)
 
     @property
+    def leaving(self) -> list[str]:
+        """Those of the present who have left, and stay only until the window closes."""
+        return [name for name, staying in self._staying.items() if not staying]
+
+    @property
     def everyone(self) -> list[str]:
         """All who have been here, those who left included."""
         return list(dict.fromkeys(self._names.values()))

@@ -55,7 +55,7 @@ def demo() -> list[Message]:
 
 def takeover() -> list[Message]:
     """The demo, up to when Daniel has taken over and Priya has faded."""
-    return demo()[:192]
+    return demo()[:232]
 
 
 def recast(names: Sequence[str], acts: int) -> list[Message]:

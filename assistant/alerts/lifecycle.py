@@ -46,7 +46,7 @@ class Alerts:
             events += self._record(self._raisings(scene, kind))
         return events
 
-    def recall(self, window: WindowEvent, _: ForecastEvent, alerts: list[AlertEvent]) -> None:
+    def recall(self, window: WindowEvent, alerts: list[AlertEvent]) -> None:
         """Reach the state that `review` left, given the alerts that it really sent.
 
         Those that today's settings would not raise still stand, until a review clears them.

@@ -122,3 +122,9 @@ def test_a_refused_message_changes_nothing(bad):
     with pytest.raises(InputError):
         meeting.handle(bad)
     assert_same_events([*events, *meeting.run(messages[15:])], run(*messages))
+
+
+def test_no_alert_is_raised_about_someone_who_has_just_left():
+    speech = [Join("Bo"), *acts("Ana", 59)]
+    assert only("alert", run(*speech, *acts("Bo", 1)))
+    assert not only("alert", run(*speech, Leave("Ana"), *acts("Bo", 1)))

@@ -90,7 +90,7 @@ async def test_the_demo_plays_and_stops():
         demo.terminate()
     assert await demo.wait() == 0
     assert "invented" in shown
-    assert {"dominating", "going_quiet"} <= {e.kind for e in events if e.type == "alert"}
+    assert {"dominating", "unheard"} <= {e.kind for e in events if e.type == "alert"}
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["convert", str(MEETING)]], ids=lambda a: a[0])

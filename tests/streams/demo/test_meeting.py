@@ -16,4 +16,4 @@ def test_the_demo_is_labelled_soon_worth_seeing_and_tells_its_story():
     assert fading[0] >= 5
     assert fading[5:8] == [0, 0, 0]
     alerts = {(event.kind, event.speaker) for event in events if isinstance(event, AlertEvent)}
-    assert ("dominating", "Daniel") in alerts
+    assert {("dominating", "Daniel"), ("unheard", "Priya")} <= alerts
