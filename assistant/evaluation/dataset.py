@@ -13,9 +13,13 @@ from assistant.evaluation.forms import FORMS
 from assistant.evaluation.recorder import record, record_paper
 from assistant.evaluation.workers import Workers
 from assistant.forecast.examples import Examples
-from assistant.messages import Message
+from assistant.limits import WINDOW_ACTS
+from assistant.messages import Message, Utterance
 
 OWN = "transcripts"  # the corpus that a user's own meetings belong to
+
+_MOST_ROWS = 500_000
+_CHARS_AN_ACT = 50  # roughly
 
 
 class Origin(NamedTuple):
@@ -70,11 +74,21 @@ def own_dataset(
     meetings: Sequence[Sequence[Message]], workers: Workers, *, paper: bool = False
 ) -> Dataset:
     """A user's meetings as they are. Nothing of them is cached."""
-    recorder = record_paper if paper else partial(record, every=2)
+    recorder = record_paper if paper else partial(record, every=_spacing(meetings))
     title = "Measuring graphs" if paper else "Gathering examples"
     recorded = workers.run(title, [partial(recorder, messages) for messages in meetings])
     usable = [examples for examples in recorded if len(examples.acts)] or recorded
     return Dataset.of([(Origin(OWN, "acts", str(n), n % FOLDS), e) for n, e in enumerate(usable)])
+
+
+def _spacing(meetings: Sequence[Sequence[Message]]) -> int:
+    """Acts between examples: few for a few meetings, and more where memory would run short."""
+    rows = 0
+    for messages in meetings:
+        said = [message for message in messages if isinstance(message, Utterance)]
+        acts = sum(1 + len(utterance.text) // _CHARS_AN_ACT for utterance in said)
+        rows += acts * len({getattr(message, "speaker", None) for message in messages})
+    return next((every for every in (2, 4, 10) if rows / every < _MOST_ROWS), WINDOW_ACTS)
 
 
 def _corpus_examples(

@@ -56,7 +56,7 @@ class CorpusExperiments:
         yield from forecasts.robustness_tables(self._dataset, self._by_fold)
 
     def ablation(self) -> Iterator[Table]:
-        yield forecasts.ablation_table(self._dataset, self._by_fold, self._workers)
+        yield forecasts.ablation_table(self._dataset, self._workers)
 
     def alerts(self) -> Iterator[Table]:
         encoder, by_fold = load_encoder(), self._by_fold  # a missing encoder is told of first

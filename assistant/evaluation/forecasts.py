@@ -61,18 +61,17 @@ def headline_tables(scored: Dataset, default: Floats, paper: Floats) -> Iterator
     yield Table(title, ["Method", *BY_LAG], rows)
 
 
-def ablation_table(dataset: Dataset, by_fold: Sequence[Ensemble], workers: Workers) -> Table:
-    """What each family of features is worth. To be quick, each forecaster is one network."""
-    forecasters = {"all": [Ensemble(each.scaling, each.networks[:1]) for each in by_fold]}
-    omissions: dict[str, tuple[str, ...]] = {f"without {f}": (f"{f}.*",) for f in FAMILIES}
-    omissions["shares alone"] = tuple(f"{family}.*" for family in FAMILIES)
+def ablation_table(dataset: Dataset, workers: Workers) -> Table:
+    """What each family of features is worth, to smaller forecasters that are quick to train."""
+    omissions = {
+        "all": (),
+        **{f"without {family}": (f"{family}.*",) for family in FAMILIES},
+        "shares alone": tuple(f"{family}.*" for family in FAMILIES),
+    }
+    scored, rows = ami_acts(dataset), []
     for name, without in omissions.items():
-        forecasters[name] = train_folds(dataset, workers, without, networks=1)
-    scored = ami_acts(dataset)
-    rows = [
-        [name, *cells(r2(out_of_fold(scored, models).acts, scored.examples.future))]
-        for name, models in forecasters.items()
-    ]
+        by_fold = train_folds(dataset, workers, without, quick=True)
+        rows.append([name, *cells(r2(out_of_fold(scored, by_fold).acts, scored.examples.future))])
     return Table("Pooled R² on the five AMI folds, by features used", ["Features", *BY_LAG], rows)
 
 

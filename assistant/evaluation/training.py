@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from assistant.errors import InputError
-from assistant.evaluation.corpora import FOLDS
+from assistant.evaluation.corpora import FOLDS, ICSI
 from assistant.evaluation.dataset import Dataset
 from assistant.evaluation.forms import FORMS
 from assistant.evaluation.scores import mse
@@ -28,6 +27,7 @@ LEAST_TO_ADAPT = 10
 LEAST_FOR_PAPER = 100
 LEAST_FROM_SCRATCH = 1000
 
+_EMPHASIS = {ICSI: 0.75}  # its larger groups yield more subgroups
 _SCALING_ROWS = 30_000
 _ADAPTING = (  # from a nudge, which does no harm, to all but learning afresh
     Recipe(steps=150, moments=32, rate=5e-5),
@@ -35,14 +35,6 @@ _ADAPTING = (  # from a nudge, which does no harm, to all but learning afresh
     Recipe(steps=800, moments=32, rate=1e-3),
 )
 _CLEARLY_BETTER = 0.98  # the part of its error that a firmer recipe must get down to
-
-
-class _Plan(NamedTuple):
-    """One forecaster to make."""
-
-    rows: NDArray[np.bool_]  # those that it may learn from
-    without: tuple[str, ...] = ()  # patterns of features to leave out
-    networks: int = NETWORKS
 
 
 def windows_in(dataset: Dataset) -> int:
@@ -62,8 +54,9 @@ def check_enough(dataset: Dataset, least: int, purpose: str) -> None:
 
 
 def train_default(dataset: Dataset, workers: Workers) -> Ensemble:
+    """The same data always give the same forecaster."""
     check_enough(dataset, LEAST_FROM_SCRATCH, "learn from scratch")
-    return _train(dataset, [_Plan(dataset.having())], workers)[0]
+    return _train(dataset, [np.ones(len(dataset.origin), bool)], workers)[0]
 
 
 def train_paper(dataset: Dataset) -> PaperForecaster:
@@ -75,11 +68,16 @@ def train_paper(dataset: Dataset) -> PaperForecaster:
 
 
 def train_folds(
-    dataset: Dataset, workers: Workers, without: tuple[str, ...] = (), networks: int = NETWORKS
+    dataset: Dataset, workers: Workers, without: tuple[str, ...] = (), *, quick: bool = False
 ) -> list[Ensemble]:
-    """For each fold, a forecaster that has seen none of its meetings in any form."""
-    plans = [_Plan(dataset.folds != fold, without, networks) for fold in range(FOLDS)]
-    return _train(dataset, plans, workers)
+    """For each fold, a forecaster that has seen none of its meetings in any form.
+
+    Args:
+        without: Patterns of features to leave out.
+        quick: Make each of one network, trained for half as long.
+    """
+    choices = [dataset.folds != fold for fold in range(FOLDS)]
+    return _train(dataset, choices, workers, without, quick=quick)
 
 
 def adapt(start: Ensemble, dataset: Dataset, workers: Workers) -> Ensemble:
@@ -94,22 +92,28 @@ def adapt(start: Ensemble, dataset: Dataset, workers: Workers) -> Ensemble:
     return Ensemble(start.scaling, workers.run("Training", tasks))
 
 
-def _train(dataset: Dataset, plans: Sequence[_Plan], workers: Workers) -> list[Ensemble]:
-    """A new forecaster for each plan. The same data always give the same ones."""
+def _train(
+    dataset: Dataset,
+    choices: Sequence[NDArray[np.bool_]],
+    workers: Workers,
+    without: tuple[str, ...] = (),
+    *,
+    quick: bool = False,
+) -> list[Ensemble]:
+    """A new forecaster for each choice of rows to learn from."""
     examples = dataset.examples
+    recipe = RECIPE._replace(steps=RECIPE.steps // 2) if quick else RECIPE
+    seeds = range(1 if quick else NETWORKS)
     scalings, tasks = [], []
-    for plan in plans:
+    for rows in choices:
         # Crowds have many rows a moment, and would make every small group look extreme.
-        usual = np.flatnonzero(plan.rows & (examples.people <= np.median(examples.people) * 2))
-        sample = usual[:: 1 + len(usual) // _SCALING_ROWS]
-        scalings.append(scaling_for(examples.features[sample], plan.without))
-        fit = partial(fit_network, examples, _emphasis(dataset, plan.rows), scalings[-1], RECIPE)
-        tasks += [partial(fit, seed) for seed in range(plan.networks)]
+        usual = np.flatnonzero(rows & (examples.people <= 2 * np.median(examples.people[rows])))
+        scaling = scaling_for(examples.features[usual[:: 1 + len(usual) // _SCALING_ROWS]], without)
+        fit = partial(fit_network, examples, _emphasis(dataset, rows), scaling, recipe)
+        tasks += [partial(fit, seed) for seed in seeds]
+        scalings.append(scaling)
     networks = iter(workers.run("Training", tasks))
-    return [
-        Ensemble(scaling, [next(networks) for _ in range(plan.networks)])
-        for scaling, plan in zip(scalings, plans, strict=True)
-    ]
+    return [Ensemble(scaling, [next(networks) for _ in seeds]) for scaling in scalings]
 
 
 def _best_recipe(start: Ensemble, dataset: Dataset, workers: Workers) -> Recipe:
@@ -136,6 +140,8 @@ def _best_recipe(start: Ensemble, dataset: Dataset, workers: Workers) -> Recipe:
 
 def _emphasis(dataset: Dataset, rows: NDArray[np.bool_]) -> Floats:
     """How often to draw each moment: never, unless its rows are among these."""
-    of_origin = np.array([FORMS[origin.form].emphasis for origin in dataset.origins], float)
+    of_origin = np.array(
+        [FORMS[form].emphasis * _EMPHASIS.get(corpus, 1.0) for corpus, form, *_ in dataset.origins]
+    )
     emphasis: Floats = (of_origin[dataset.origin] * rows)[dataset.examples.seat == 0]
     return emphasis

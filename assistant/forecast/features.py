@@ -18,6 +18,7 @@ from assistant.forecast.history import (
     Floats,
     View,
 )
+from assistant.limits import WINDOW_ACTS
 
 Rows = NDArray[np.float32]
 Blocks = dict[str, Floats]  # a row a person, or one row that holds for everyone
@@ -70,7 +71,7 @@ def columns(*patterns: str) -> NDArray[np.bool_]:
 
 
 def _blocks(view: View) -> Blocks:
-    return {**_shares(view), **_cues(view), **_order(view), **_timing(view)}
+    return {**_shares(view), **_cues(view), **_order(view), **_steadiness(view), **_timing(view)}
 
 
 def _shares(view: View) -> Blocks:
@@ -96,28 +97,33 @@ def _shares(view: View) -> Blocks:
 
 def _cues(view: View) -> Blocks:
     """How much each channel marks a person's acts, their latest act, and the group's acts."""
-    sums = view.sums[:, [NOW, LATELY, OVERALL]]
+    sums = view.sums
     totals = sums.sum(axis=0)
     group = totals / (totals[:, :1] + 1e-3)
-    # A person of few acts is drawn towards the group, so that one act makes no habit.
-    habits = (sums + 2 * group) / (sums[:, :, :1] + 2) - group
+
+    def habits(scale: int) -> Floats:
+        # A person of few acts is drawn towards the group, so that one act makes no habit.
+        rates: Floats = (sums[:, scale] + 2 * group[scale]) / (sums[:, scale, :1] + 2)
+        return rates - group[scale, None]
+
     has_just_spoken = view.own[:, :10].any(axis=1, keepdims=True)
-    amounts = sums[:, 2, [CHANNEL[name] for name in ("opening", "monologue", "breaks_in")]]
+    amounts = sums[:, OVERALL, [CHANNEL[name] for name in ("opening", "monologue", "breaks_in")]]
     parts = np.sqrt((amounts + 0.5 / len(sums)) / (amounts.sum(axis=0) + 0.5))
     return {
         "cues.latest": view.recent[view.own.argmax(axis=1)] * has_just_spoken,
-        "cues.now": np.sqrt(sums[:, 0]),
-        "cues.lately": habits[:, 1],
-        "cues.overall": habits[:, 2],
-        "cues.group": group[0],
+        "cues.now": np.sqrt(sums[:, NOW]),
+        "cues.lately": habits(LATELY),
+        "cues.overall": habits(OVERALL),
+        "cues.group": group[NOW],
         "order.opening.part": parts[:, :1],
         "order.monologue.part": np.column_stack(
             [parts[:, 1], np.log1p(np.minimum(amounts[:, 1], 300))]
         ),
         "order.breaks_in.part": parts[:, 2:],
-        # What kind of transcript this is: how long its acts are, whether punctuated, and English.
-        "form.transcript": group[1, [CHANNEL["length"], CHANNEL["stop"]]],
-        "wording.transcript": group[1, _WORDING].sum(keepdims=True),
+        # What kind of transcript this is. More of the wording would only help to memorise meetings.
+        "form.setting": group[OVERALL, 1 : len(FORM)],
+        "wording.setting": group[LATELY, _WORDING].sum(keepdims=True),
+        "timing.setting": group[OVERALL, -len(TIMING) :],
     }
 
 
@@ -148,6 +154,30 @@ def _order(view: View) -> Blocks:
         "order.held_for": np.array([held_for]),
         "order.follows": np.column_stack(
             [follows / (follows.sum() + 1) for follows in (after_holder, took_over)]
+        ),
+    }
+
+
+def _steadiness(view: View) -> Blocks:
+    """How often each person sits out a whole window, and whether shares hold in this meeting."""
+    sums = view.sums[:, LATELY:]
+    acts = sums[:, :, 0].sum(axis=0) + 1e-3
+    gaps = sums[:, :, [CHANNEL["gap"], CHANNEL["long_gap"]]]
+    spans = np.array([WINDOW_ACTS, 3 * WINDOW_ACTS])
+    heard = np.minimum(gaps * spans / (acts[:, None] + spans / 2), 1)[:, ::2].reshape(len(sums), -1)
+    shares = sums[:, :, 0] / acts
+    unevenness = (shares[:, -1] ** 2).sum()
+    foreseen = sums[:, -1, CHANNEL["expected"]].sum() / acts[-1]
+    return {
+        "order.heard": heard,
+        "order.steadiness": np.array(
+            [
+                *heard[:, -2:].min(axis=0),
+                *heard[:, -2:].mean(axis=0),
+                *abs(shares[:, :3:2] - shares[:, -1:]).sum(axis=0),
+                foreseen - unevenness,
+                unevenness - 1 / len(sums),
+            ]
         ),
     }
 

@@ -8,11 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.forecast.cues import CUES, MOST_WORDS, cues_of
+from assistant.limits import WINDOW_ACTS
 from assistant.speech.fragment import Fragment
 
 Floats = NDArray[np.floating]
 
-ORDER = ("turn", "takes_floor", "answer", "monologue", "breaks_in", "opening")
+ORDER = (
+    "turn", "takes_floor", "answer", "monologue", "breaks_in", "opening",
+    "gap", "long_gap", "expected",
+)  # fmt: skip
 TIMING = ("after_pause", "overlapping")
 CHANNELS = CUES + ORDER + TIMING  # the numbers that describe one act
 CHANNEL = {name: index for index, name in enumerate(CHANNELS)}
@@ -24,6 +28,7 @@ _KEPT = RECENT + _SPARE
 _POINTS = 12  # acts of substance that show who has been holding the floor
 _MONOLOGUE = 10  # of those
 _FADING = 0.5 ** (np.arange(_KEPT)[::-1] / np.array(HALF_LIVES)[:, None])
+_UNHEARD = 0, -RECENT  # the tally of someone who has not spoken
 _NOTHING = np.zeros((len(HALF_LIVES), len(CHANNELS)))
 _SUBSTANCE, _QUESTION = CHANNEL["substance"], CHANNEL["question"]
 
@@ -49,7 +54,8 @@ class History:
         self._times = np.zeros((_KEPT, 2))
         self._older: dict[str, Floats] = {}  # sums up to the first kept act
         self._points: deque[str] = deque(maxlen=_POINTS)  # who made the latest acts of substance
-        self._busy_until = math.nan  # the latest end of any act
+        self._tallies: dict[str, tuple[int, int]] = {}  # each person's acts, and their latest
+        self._ends: deque[float] = deque(maxlen=WINDOW_ACTS)  # few, so that a wrong one passes
 
     def update(self, fragment: Fragment) -> None:
         if fragment.opens:
@@ -58,13 +64,16 @@ class History:
             words = self._words[place] = self._words[place][:MOST_WORDS] + fragment.words
             self._rows[place, : len(CUES)] = cues_of(words, fragment.text)
             self._times[place, 1] = _time(fragment.end)
-        if fragment.end is not None and not self._busy_until > fragment.end:
-            self._busy_until = fragment.end
+        if fragment.end is not None:
+            self._ends.append(fragment.end)
 
     def rename(self, old: str, to: str) -> None:
         self._speakers = [to if speaker == old else speaker for speaker in self._speakers]
         if old in self._older:
             self._older[to] = self._older.pop(old) + self._older.get(to, _NOTHING)
+        if old in self._tallies:
+            (made, latest), (more, other) = self._tallies.pop(old), self._tallies.get(to, _UNHEARD)
+            self._tallies[to] = made + more, max(latest, other)
         self._points = deque((to if name == old else name for name in self._points), _POINTS)
 
     def view(self, roster: list[str]) -> View:
@@ -83,32 +92,38 @@ class History:
             self._fold()
         start, end = _time(fragment.start), _time(fragment.end)
         cues = cues_of(fragment.words, fragment.text)
-        order = self._order(fragment.speaker, bool(cues[_SUBSTANCE]))
-        after_pause = start > self._busy_until + 1
-        overlapping = start < self._busy_until
+        order = self._note_order(fragment.speaker, bool(cues[_SUBSTANCE]))
+        pause = start - max(self._ends, default=math.nan)
         place = len(self._speakers)
-        self._rows[place] = (*cues, *order, after_pause, overlapping)
+        self._rows[place] = (*cues, *order, pause > 1, pause < 0)
         self._times[place] = start, end
         self._speakers.append(fragment.speaker)
         self._words.append(fragment.words[:MOST_WORDS])
-        if cues[_SUBSTANCE]:
-            self._points.append(fragment.speaker)
         self.acts += 1
 
-    def _order(self, speaker: str, substance: bool) -> tuple[float, ...]:
-        """One number for each of `ORDER`: a new act's place in the conversation."""
+    def _note_order(self, speaker: str, substance: bool) -> tuple[float, ...]:
+        """Note a new act's place in the conversation, and give one number for each of `ORDER`."""
         holder = self._points[-1] if self._points else ""
         held_long = self._points.count(holder) >= _MONOLOGUE
         turn = self._speakers[-1:] != [speaker]
         takes_floor = substance and speaker != holder
-        return (
+        made, latest = self._tallies.get(speaker, _UNHEARD)
+        order = (
             turn,
             takes_floor,
             turn and self._rows[len(self._speakers) - 1, _QUESTION],
             self._points.count(speaker) >= _MONOLOGUE,
             takes_floor and held_long,
             substance * 0.5 ** (self.acts / 25),  # whoever opens a meeting often chairs it
+            # Summed, these count the spans of one or three windows that the person was heard in.
+            min(self.acts - latest, WINDOW_ACTS) / WINDOW_ACTS,
+            min(self.acts - latest, 3 * WINDOW_ACTS) / (3 * WINDOW_ACTS),
+            made / (self.acts + 10),  # high on average where shares hold steady
         )
+        self._tallies[speaker] = made + 1, self.acts
+        if substance:
+            self._points.append(speaker)
+        return order
 
     def _fold(self) -> None:
         people = list(dict.fromkeys([*self._older, *self._speakers[:_SPARE]]))

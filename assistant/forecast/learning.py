@@ -15,16 +15,14 @@ _MASKS = 2048  # rows of dropout masks, drawn once: drawing them afresh costs as
 
 
 class Recipe(NamedTuple):
-    steps: int = 4000
+    steps: int = 8000
     moments: int = 64  # in a batch
-    rate: float = 2e-3  # at its height; it falls to 0
-    decay: float = 0.7  # towards 0, or towards the weights that learning began from
-    dropout: float = 0.2
-    input_dropout: float = 0.1
+    rate: float = 1.5e-3  # at its height; it falls to 0
+    decay: float = 0.3  # towards 0, or towards the weights that learning began from
+    dropout: float = 0.3
+    input_dropout: float = 0.25
     hidden: int = 64
     mixed: int = 32
-    SP: float = 0.05
-    QW: float = 0.1
 
 
 def scaling_for(features: Floats, without: tuple[str, ...] = ()) -> Scaling:
@@ -51,6 +49,7 @@ def fit_network(
     optimiser = _AdamW(start or _random_weights(inputs, recipe, rng), anchored=start is not None)
     weights = optimiser.weights
     input_masks = _masks(inputs, recipe.input_dropout, rng)
+    input_masks[:, columns("*.setting.*")] = 1  # blurring these spoils the calibration
     hidden_masks = _masks(weights.first.shape[1], recipe.dropout, rng)
 
     for step, firsts in enumerate(draws):
@@ -61,7 +60,7 @@ def fit_network(
         batch.inputs[:] *= input_masks[masks]
         dropout = hidden_masks[masks]
         seen = forward(weights, batch, dropout)
-        slope = loss_slope(beliefs_of(seen.outputs, batch), batch, truth, recipe.SP, recipe.QW)
+        slope = loss_slope(beliefs_of(seen.outputs, batch), batch, truth)
         rate = recipe.rate * min(1, (step + 1) / 100) * (1 - step / recipe.steps)
         optimiser.step(backward(weights, batch, seen, slope, dropout), rate, recipe.decay)
     return weights

@@ -19,6 +19,7 @@ _SHAPES = np.array(
     [np.interp(range(WINDOW_ACTS + 1), _KNOTS, knot) for knot in np.eye(len(_KNOTS))], np.float32
 )
 _MOST_LOGIT = 25
+_SPREAD_WEIGHT, _QUIET_WEIGHT = 0.2, 0.1  # of their losses, beside the loss on shares
 
 _SHARES = slice(len(LAGS))
 _SPREADS = slice(len(LAGS), -1)
@@ -47,7 +48,7 @@ def beliefs_of(outputs: Rows, batch: Batch) -> Beliefs:
     return Beliefs(shares, normalised(logs), p_quiet)
 
 
-def loss_slope(beliefs: Beliefs, batch: Batch, truth: Examples, SP=0.05, QW=0.1) -> Rows:
+def loss_slope(beliefs: Beliefs, batch: Batch, truth: Examples) -> Rows:
     """The slope of three log losses: on who makes each act, on each count, and on going quiet.
 
     The last two take the shares as given.
@@ -59,10 +60,10 @@ def loss_slope(beliefs: Beliefs, batch: Batch, truth: Examples, SP=0.05, QW=0.1)
 
     expected = _SHAPES @ beliefs.chances.reshape(WINDOW_ACTS + 1, -1)
     surprise = (expected - _SHAPES[:, truth.future.T.ravel()]) * known.T.ravel()
-    slope[:, _SPREADS] = SP * surprise.reshape(-1, len(made)).T
+    slope[:, _SPREADS] = _SPREAD_WEIGHT * surprise.reshape(-1, len(made)).T
 
     quiet = truth.quiet
-    slope[:, _QUIET] = QW * (beliefs.p_quiet - quiet) * (quiet != UNKNOWN)
+    slope[:, _QUIET] = _QUIET_WEIGHT * (beliefs.p_quiet - quiet) * (quiet != UNKNOWN)
     slope /= len(batch.members)
     return slope
 

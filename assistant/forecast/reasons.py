@@ -89,11 +89,13 @@ def _facts(view: View) -> dict[str, NDArray[np.bool_]]:
     spoke = own[:, :_JUST_NOW].any(axis=1)
     points = (own & recent["substance"])[:, :_JUST_NOW].sum(axis=1)
     holding = (points >= 3) & (points >= 0.75 * points.sum())
-    lately = own[:, :_LATELY].mean(axis=1) * people  # 1 is an even share
-    so_far = overall["acts"] / view.acts * people
+    # Shares among those who are still here, where 1 is even.
+    lately = own[:, :_LATELY].sum(axis=1) / own[:, :_LATELY].sum() * people
+    so_far = overall["acts"] / overall["acts"].sum() * people
     heard = so_far > 0
     latest = own.argmax(axis=1)
     just_spoke = spoke & (latest < 3)
+    unended = recent["substance"] & (view.times[:, 1] >= view.times[0, 1])
     long_turn = overall["monologue"] >= 5
     is_settled = view.acts > _LATELY  # until then, lately and so far are the same
     return {
@@ -104,14 +106,12 @@ def _facts(view: View) -> dict[str, NDArray[np.bool_]]:
         "more_lately": is_settled & (lately > 1.25),
         "less_lately": is_settled & heard & (lately < 0.75),
         "more_so_far": so_far > 1.2,
-        "even_so_far": abs(so_far - 1) <= 0.2,
+        "even_so_far": (so_far >= 0.8) & (so_far <= 1.2),
         "less_so_far": heard & (so_far < 0.8),
         "unheard": ~heard,
         "asked": just_spoke & recent["question"][latest],
         "unfinished": just_spoke & (recent["broken"] & recent["substance"])[latest],
-        "speaking": (own & recent["substance"] & (view.times[:, 1] >= view.times[0, 1]))[:, 1:].any(
-            axis=1
-        ),
+        "speaking": (own & unended)[:, 1:_JUST_NOW].any(axis=1),
         "presenting": holding & (view.sums[:, NOW, CHANNEL["presenting"]] > 1.5),
         "steering": overall["planning"] >= np.maximum(5, 0.12 * overall["acts"]),
         "opened": is_settled & (overall["opening"] > 0.6 * overall["opening"].sum()),

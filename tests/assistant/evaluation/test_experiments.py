@@ -59,7 +59,7 @@ def test_a_folds_forecasts_learn_nothing_from_its_own_outcomes():
     future = np.where(held[:, None], 0, data.examples.future)
     altered = data._replace(examples=data.examples._replace(future=future))
     one, other = (
-        out_of_fold(data, training.train_folds(each, Workers(), networks=1)).acts
+        out_of_fold(data, training.train_folds(each, Workers(), quick=True)).acts
         for each in (data, altered)
     )
     assert (one[held] == other[held]).all()
