@@ -23,3 +23,11 @@ def encoder():
     from assistant.encoders import load_encoder
 
     return load_encoder()
+
+
+@pytest.fixture
+async def server(tmp_path):
+    from tests.streams.servers import serving
+
+    async with serving(tmp_path / "data") as address:
+        yield address
