@@ -8,7 +8,14 @@ from assistant.evaluation.baselines import baselines_for
 from assistant.evaluation.corpora import AMI, PAPER_SIZED_TEST
 from assistant.evaluation.dataset import Dataset
 from assistant.evaluation.forms import FORMS
-from assistant.evaluation.scores import coverage, interval_score, r2, resampled_r2, worst_tenth
+from assistant.evaluation.scores import (
+    coverage,
+    interval_score,
+    r2,
+    resampled_r2,
+    worst_band,
+    worst_tenth,
+)
 from assistant.evaluation.tables import BY_LAG, Table, cells
 from assistant.evaluation.training import train_folds
 from assistant.evaluation.workers import Workers
@@ -105,6 +112,7 @@ def calibration_table(conditions: Mapping[str, tuple[Dataset, Prediction]], of: 
         "Best baseline's",
         "Lags won",
         "p_silent, worst tenth",
+        "Worst band",
         "p_quiet, worst tenth",
     ]
     rows = [[name, *_calibration(*condition)] for name, condition in conditions.items()]
@@ -119,6 +127,7 @@ def _calibration(scored: Dataset, prediction: Prediction) -> list[str]:
     known = future != UNKNOWN
     gaps = (
         worst_tenth(prediction.p_silent[known], future[known] == 0),
+        worst_band(prediction.p_silent[known], future[known] == 0),
         worst_tenth(prediction.p_quiet[quiet != UNKNOWN], quiet[quiet != UNKNOWN] == 1),
     )
     return [

@@ -1,7 +1,6 @@
 """The forms in which each corpus meeting is learnt from and scored."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -48,23 +47,25 @@ def _mixed(speech: Speech, rng: Random) -> Speech:
     return speech
 
 
+def _turns(speech: Speech, _: Random) -> Speech:
+    return reshape.as_turns(reshape.tidied(speech))
+
+
 def _unpunctuated(speech: Speech, rng: Random) -> Speech:
     return reshape.unpunctuated(reshape.as_captions(speech, rng))
 
 
-_subgroup = partial(Form, every=10, emphasis=1.5)
-
 FORMS = {
-    "acts": Form("dialogue acts", every=4, emphasis=2.5),
-    "segments": Form("cut at pauses", every=5, emphasis=1.5, from_segments=True),
-    "two": _subgroup("reduced to two", keeps=2),
-    "three": _subgroup("reduced to three", keeps=3),
+    "acts": Form("dialogue acts", every=4, emphasis=3),
+    "segments": Form("cut at pauses", every=5, from_segments=True),
+    "two": Form("reduced to two", every=10, emphasis=3, keeps=2),
+    "three": Form("reduced to three", every=10, keeps=3),
     # Or else four people would always mean an AMI team, whose members take turns to present.
-    "four": _subgroup("reduced to four", keeps=4),
+    "four": Form("reduced to four", every=10, emphasis=1.5, keeps=4),
     "growing": Form("growing roster", announced=False, emphasis=1),
     "crowd": Form("10 to 30 people", reshape.crowded, every=40, emphasis=1),
     "captions": Form("captions", reshape.as_captions),
-    "turns": Form("whole turns", lambda speech, _: reshape.as_turns(reshape.tidied(speech))),
+    "turns": Form("whole turns", _turns, emphasis=4),
     "unpunctuated": Form("unpunctuated captions", _unpunctuated),
     "foreign": Form("no English", lambda speech, _: reshape.foreign(speech)),
     "untimed": Form("no times", lambda speech, _: reshape.untimed(speech)),

@@ -33,7 +33,7 @@ class Examples(NamedTuple):
     @property
     def is_scored(self) -> NDArray[np.bool_]:
         """The paper's examples: every window's end but the first's."""
-        return np.logical_and(self.acts % WINDOW_ACTS == 0, self.acts > WINDOW_ACTS)
+        return np.asarray((self.acts % WINDOW_ACTS == 0) & (self.acts > WINDOW_ACTS))
 
     def parts(self, moments: int = 64) -> Iterator["Examples"]:
         """The same rows, a few whole moments at a time."""

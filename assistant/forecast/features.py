@@ -103,8 +103,8 @@ def _cues(view: View) -> Blocks:
 
     def habits(scale: int) -> Floats:
         # A person of few acts is drawn towards the group, so that one act makes no habit.
-        rates: Floats = (sums[:, scale] + 2 * group[scale]) / (sums[:, scale, :1] + 2)
-        return rates - group[scale, None]
+        rates = (sums[:, scale] + 2 * group[scale]) / (sums[:, scale, :1] + 2)
+        return np.asarray(rates - group[scale])
 
     has_just_spoken = view.own[:, :10].any(axis=1, keepdims=True)
     amounts = sums[:, OVERALL, [CHANNEL[name] for name in ("opening", "monologue", "breaks_in")]]

@@ -21,8 +21,8 @@ class Recipe(NamedTuple):
     decay: float = 0.3  # towards 0, or towards the weights that learning began from
     dropout: float = 0.3
     input_dropout: float = 0.25
-    hidden: int = 64
-    mixed: int = 32
+    hidden: int = 96
+    mixed: int = 64
 
 
 def scaling_for(features: Floats, without: tuple[str, ...] = ()) -> Scaling:

@@ -13,13 +13,13 @@ from assistant.forecast.features import Rows
 from assistant.forecast.network import Batch
 from assistant.limits import LAGS, WINDOW_ACTS
 
-_CONCENTRATION = 4.0
-_KNOTS = (0, 1, 3, 6, 10, 15, 20)  # the counts at which the network reshapes the distribution
+_CONCENTRATION = 2.0
+_KNOTS = (0, 1, 3, 6, 10, 14, 17, 19, 20)  # counts at which the network reshapes the distribution
 _SHAPES = np.array(
     [np.interp(range(WINDOW_ACTS + 1), _KNOTS, knot) for knot in np.eye(len(_KNOTS))], np.float32
 )
 _MOST_LOGIT = 25
-_SPREAD_WEIGHT, _QUIET_WEIGHT = 0.2, 0.1  # of their losses, beside the loss on shares
+_SPREAD_WEIGHT, _QUIET_WEIGHT = 0.6, 0.1  # of their losses, beside the loss on shares
 
 _SHARES = slice(len(LAGS))
 _SPREADS = slice(len(LAGS), -1)

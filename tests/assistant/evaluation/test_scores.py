@@ -5,7 +5,14 @@ from sklearn.metrics import r2_score
 from assistant import as_recorded
 from assistant.evaluation.baselines import baselines_for
 from assistant.evaluation.recorder import record
-from assistant.evaluation.scores import coverage, interval_score, r2, resampled_r2, worst_tenth
+from assistant.evaluation.scores import (
+    coverage,
+    interval_score,
+    r2,
+    resampled_r2,
+    worst_band,
+    worst_tenth,
+)
 from assistant.forecast.examples import UNKNOWN
 from tests.assistant.forecast.talk import bursts
 
@@ -31,6 +38,11 @@ def test_an_interval_pays_for_its_width_and_ten_times_for_a_miss():
 def test_the_worst_tenth_finds_a_gap_that_the_mean_hides():
     chances = np.repeat([0.2, 0.8], 50)
     assert worst_tenth(chances, np.arange(100) % 2 == 0) == pytest.approx(0.3)
+
+
+def test_the_worst_band_passes_over_bands_with_few_cases():
+    chances = np.repeat([0.25, 0.45, 1.0], [1000, 1000, 10])
+    assert worst_band(chances, np.arange(2010) % 2 == 0) == pytest.approx(0.25)
 
 
 def test_a_folds_baselines_learn_nothing_from_its_own_outcomes():
