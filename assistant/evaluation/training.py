@@ -29,12 +29,9 @@ LEAST_FROM_SCRATCH = 1000
 
 _EMPHASIS = {ICSI: 0.75}  # its larger groups yield more subgroups
 _SCALING_ROWS = 30_000
-_ADAPTING = (  # from a nudge, which does no harm, to all but learning afresh
-    Recipe(steps=150, moments=32, rate=5e-5),
-    Recipe(steps=300, moments=32, rate=3e-4),
-    Recipe(steps=800, moments=32, rate=1e-3),
-)
-_CLEARLY_BETTER = 0.98  # the part of its error that a firmer recipe must get down to
+_NUDGE_A_WINDOW, _MOST_NUDGE = 5e-8, 2e-4  # learning rates
+_FIRMER = (Recipe(steps=300, moments=32, rate=3e-4), Recipe(steps=800, moments=32, rate=1e-3))
+_LUCK = 2.5  # the part of its error that a recipe can shed by chance, times the root of the windows
 
 
 def windows_in(dataset: Dataset) -> int:
@@ -117,7 +114,12 @@ def _train(
 
 
 def _best_recipe(start: Ensemble, dataset: Dataset, workers: Workers) -> Recipe:
-    examples = dataset.examples
+    """A nudge in proportion to the evidence, unless a firmer recipe is better beyond luck.
+
+    A few meetings are easily learnt by heart, and the forecaster is then worse on the next one.
+    """
+    examples, windows = dataset.examples, windows_in(dataset)
+    nudge = Recipe(steps=150, moments=32, rate=min(_NUDGE_A_WINDOW * windows, _MOST_NUDGE))
     # The last quarter is held back, and the rows whose outcomes reach into it are not learnt from.
     cut = np.flatnonzero(examples.seat == 0)[len(examples.sizes) * 3 // 4]
     is_later = np.arange(len(examples.acts)) >= cut
@@ -125,17 +127,18 @@ def _best_recipe(start: Ensemble, dataset: Dataset, workers: Workers) -> Recipe:
     reaches = (dataset.origin == dataset.origin[cut]) & (examples.acts + reach > examples.acts[cut])
     emphasis = _emphasis(dataset, ~is_later & ~reaches)
     if not emphasis.any():
-        return _ADAPTING[0]
+        return nudge
 
+    recipes = (nudge, *_FIRMER)
     fit = partial(fit_network, examples, emphasis, start.scaling, seed=0, start=start.networks[0])
-    networks = workers.run("Trying recipes", [partial(fit, recipe) for recipe in _ADAPTING])
+    networks = workers.run("Trying recipes", [partial(fit, recipe) for recipe in recipes])
     later = examples.where(is_later)
-    best, least = _ADAPTING[0], np.inf
-    for recipe, network in zip(_ADAPTING, networks, strict=True):
-        acts = Ensemble(start.scaling, [network]).predict(later).acts
-        if (error := float(np.nanmean(mse(acts, later.future)))) < _CLEARLY_BETTER * least:
-            best, least = recipe, error
-    return best
+    errors = [
+        np.nanmean(mse(Ensemble(start.scaling, [network]).predict(later).acts, later.future))
+        for network in networks
+    ]
+    errors[0] *= 1 - _LUCK / np.sqrt(windows)
+    return recipes[np.argmin(errors)]
 
 
 def _emphasis(dataset: Dataset, rows: NDArray[np.bool_]) -> Floats:

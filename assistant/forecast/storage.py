@@ -22,6 +22,9 @@ Arrays = Mapping[str, NDArray[Any]]
 
 def write_arrays(path: Path, arrays: Arrays) -> None:
     """Write beside the file and then swap, so that a failure leaves any older file whole."""
+    path = path.resolve()  # or the swap would replace a link, and not what it points to
+    if path.exists() and not path.is_file():
+        raise OSError(f"{path} is not a regular file")
     with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
         unfinished = Path(file.name)
     try:

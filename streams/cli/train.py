@@ -91,5 +91,6 @@ def _check_output(output: Path) -> None:
 
     if not output.parent.is_dir() or not os.access(output.parent, os.W_OK):
         raise InputError("bad_output", f"{output.parent} is no folder that can be written to")
-    if output.exists() and output.stat().st_size and not is_model(output):
+    is_replaceable = output.is_file() and (not output.stat().st_size or is_model(output))
+    if output.exists() and not is_replaceable:
         raise InputError("bad_output", f"{output} exists and is not a model, so it was left alone")

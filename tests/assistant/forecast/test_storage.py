@@ -1,3 +1,4 @@
+import os
 import pickle
 
 import numpy as np
@@ -55,6 +56,18 @@ def test_other_arrays_and_pickled_objects_are_refused(tmp_path):
     for name in ("other.npz", "objects.npz"):
         with pytest.raises(InputError, match="no usable model"):
             load_forecaster(tmp_path / name)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="there are no named pipes here")
+def test_saving_replaces_neither_a_link_nor_a_special_file(tmp_path):
+    link, pipe = tmp_path / "link", tmp_path / "pipe"
+    link.symlink_to("model.npz")
+    load_forecaster().save(link)
+    assert (link.is_symlink(), (tmp_path / "model.npz").is_file()) == (True, True)
+    os.mkfifo(pipe)
+    with pytest.raises(OSError, match="not a regular file"):
+        load_forecaster().save(pipe)
+    assert pipe.is_fifo()
 
 
 def test_a_missing_file_or_a_folder_is_named(tmp_path):
