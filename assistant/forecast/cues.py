@@ -35,7 +35,7 @@ MOST_WORDS = 60  # a longer act says no more about the floor
 
 
 def cues_of(words: Sequence[str], text: str) -> tuple[float, ...]:
-    """One number for each of `CUES`. Those of `WORDING` are 0 in any language but English.
+    """One number for each of `CUES`. Those of `WORDING` look for English words.
 
     >>> cues = dict(zip(CUES, cues_of(["what", "do", "you", "think"], "What do you think?")))
     >>> [name for name, value in cues.items() if value is True]
