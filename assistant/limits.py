@@ -3,6 +3,10 @@
 WINDOW_ACTS = 20
 LAGS = (1, 2, 3, 4, 5)
 
+# Quiet is under this part of an equal share, over so many windows.
+QUIET_SHARE = 0.25
+QUIET_WINDOWS = 3
+
 MAX_TEXT_CHARS = 100_000  # about two hours of one person's speech
 MAX_NAME_CHARS = 200
 MAX_ID_CHARS = 200

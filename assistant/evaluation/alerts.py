@@ -6,10 +6,10 @@ from statistics import median
 from typing import NamedTuple
 
 from assistant.alerts.kinds import KINDS
-from assistant.alerts.kinds.going_quiet import HORIZON, QUIET_SHARE, GoingQuiet
+from assistant.alerts.kinds.going_quiet import GoingQuiet
 from assistant.alerts.kinds.topic_shift import TopicShift
 from assistant.events import AlertEvent, Event, UtteranceEvent, WindowEvent
-from assistant.limits import WINDOW_ACTS
+from assistant.limits import QUIET_SHARE, QUIET_WINDOWS, WINDOW_ACTS
 
 _LEAD_ACTS = 10  # a topic that begins this shortly before a window counts for it
 
@@ -82,9 +82,9 @@ class _Meeting:
 def _judge_quiet(meeting: _Meeting) -> Counter[str]:
     """A case is a person at a window. A spell is one person's run of cases that came true."""
     came_true: dict[tuple[int, str | None], bool] = {}
-    for window, counts in enumerate(meeting.counts[:-HORIZON]):
-        ahead = meeting.counts[window + 1 : window + 1 + HORIZON]
-        limit = QUIET_SHARE * HORIZON * WINDOW_ACTS / len(counts)
+    for window, counts in enumerate(meeting.counts[:-QUIET_WINDOWS]):
+        ahead = meeting.counts[window + 1 : window + 1 + QUIET_WINDOWS]
+        limit = QUIET_SHARE * QUIET_WINDOWS * WINDOW_ACTS / len(counts)
         for person in counts:
             if all(person in later for later in ahead):  # leaving is not going quiet
                 came_true[window, person] = sum(later[person] for later in ahead) < limit

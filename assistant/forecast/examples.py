@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.limits import WINDOW_ACTS
+from assistant.limits import QUIET_SHARE, QUIET_WINDOWS, WINDOW_ACTS
 
 UNKNOWN = -1  # in `future`, where the meeting ended first
-QUIET_WINDOWS = 3
 
 
 class Examples(NamedTuple):
@@ -55,4 +54,4 @@ class Examples(NamedTuple):
 
 def quiet_below(people: NDArray[np.integer]) -> NDArray[np.floating]:
     """The number of acts, over the next three windows, under which someone counts as quiet."""
-    return QUIET_WINDOWS * WINDOW_ACTS / 4 / people
+    return QUIET_SHARE * QUIET_WINDOWS * WINDOW_ACTS / people

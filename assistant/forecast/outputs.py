@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from assistant.forecast.distribution import beta_binomial, normalised
-from assistant.forecast.examples import QUIET_WINDOWS, UNKNOWN, Examples
+from assistant.forecast.examples import UNKNOWN, Examples
 from assistant.forecast.features import Rows
 from assistant.forecast.network import Batch
-from assistant.limits import LAGS, WINDOW_ACTS
+from assistant.limits import LAGS, QUIET_WINDOWS, WINDOW_ACTS
 
 _CONCENTRATION = 2.0
 _KNOTS = (0, 1, 3, 6, 10, 14, 17, 19, 20)  # counts at which the network reshapes the distribution

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from assistant.errors import InputError
 from assistant.events import ForecastEvent, WindowEvent
 from assistant.forecast.distribution import Prediction, beta_binomial, normalised
-from assistant.forecast.examples import QUIET_WINDOWS, UNKNOWN, Examples, quiet_below
+from assistant.forecast.examples import UNKNOWN, Examples, quiet_below
 from assistant.forecast.features import Rows
 from assistant.forecast.history import Floats
 from assistant.forecast.storage import Arrays, check_features, numbers, write_model
-from assistant.limits import LAGS, WINDOW_ACTS
+from assistant.limits import LAGS, QUIET_WINDOWS, WINDOW_ACTS
 from assistant.measures.features import FEATURES
 from assistant.speech.fragment import Fragment
 

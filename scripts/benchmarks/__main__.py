@@ -3,7 +3,17 @@
 import subprocess
 import sys
 
-NAMES = ("boundary", "encoding", "serving", "capacity", "storage", "cluster", "readers", "pages")
+NAMES = (
+    "boundary",
+    "encoding",
+    "forecasts",
+    "serving",
+    "capacity",
+    "storage",
+    "cluster",
+    "readers",
+    "pages",
+)
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

@@ -7,10 +7,6 @@ from assistant.alerts.kinds.dominating import Dominating
 from assistant.alerts.kinds.side_exchange import SideExchange
 from assistant.alerts.wording import listed
 
-# `p_quiet` is the chance of under QUIET_SHARE of an equal share in the next HORIZON windows.
-QUIET_SHARE = 0.25
-HORIZON = 3
-
 _PAST = 8  # windows in which they must have taken part
 _TOOK_PART = 0.3  # of an equal share
 _MONOLOGUE = 0.95  # of a window's acts
