@@ -62,6 +62,7 @@ class Page(msgspec.Struct):
 
 pack = msgspec.msgpack.Encoder().encode
 unpack_page = msgspec.msgpack.Decoder(Page).decode
+unpack_summary = msgspec.msgpack.Decoder(Summary).decode
 
 
 def check_format(version: int, where: object) -> None:

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from assistant.errors import InputError
 from streams.journal.base import FencedError, Journal, News, Pen, StorageError
 from streams.journal.database import PAGE_BYTES, Database
-from streams.journal.records import Page, Summary, pack, unpack_page
+from streams.journal.records import Page, Summary, pack, unpack_page, unpack_summary
 
 # SQLite zeroes what it deletes, but not the copies that it leaves when it moves a row. Only a row's
 # head, less than one page, ever moves. So private columns come after a page's worth of padding.
@@ -23,6 +23,7 @@ CREATE TABLE IF NOT EXISTS pages (
     meeting TEXT NOT NULL,
     seq INTEGER NOT NULL,
     {_PADDING},
+    summary BLOB NOT NULL, -- the page's own, so that a list of meetings need not read pages
     page BLOB NOT NULL
 );
 CREATE INDEX IF NOT EXISTS pages_in_order ON pages (meeting, seq);
@@ -169,8 +170,8 @@ def _position(db: sqlite3.Connection, meeting: str) -> int:
 
 def _insert(db: sqlite3.Connection, page: Page) -> int | None:
     meeting = page.summary.id
-    values = meeting, page.summary.seq, pack(page)
-    row = db.execute("INSERT INTO pages (meeting, seq, page) VALUES (?, ?, ?)", values)
+    values = meeting, page.summary.seq, pack(page.summary), pack(page)
+    row = db.execute("INSERT INTO pages (meeting, seq, summary, page) VALUES (?, ?, ?, ?)", values)
     db.execute("REPLACE INTO meetings VALUES (?, ?)", (meeting, row.lastrowid))
     return row.lastrowid
 
@@ -193,8 +194,8 @@ def _pages_after(
 
 
 def _summaries(db: sqlite3.Connection, where: str, *values: str) -> list[Summary]:
-    rows = db.execute(f"SELECT page FROM meetings JOIN pages USING (position) {where}", values)
-    return [unpack_page(page).summary for (page,) in rows]
+    rows = db.execute(f"SELECT summary FROM meetings JOIN pages USING (position) {where}", values)
+    return [unpack_summary(summary) for (summary,) in rows]
 
 
 def _delete(db: sqlite3.Connection, meeting: str) -> bool:
