@@ -5,6 +5,7 @@ with a stretch of AMI speech at that speech's own pace.
 """
 
 import asyncio
+import gc
 import random
 import sys
 import time
@@ -23,8 +24,8 @@ from streams.server.process import allow_many_sockets
 from tests.streams.servers import ServerProcess
 
 LIMIT_SECONDS = 0.25
-STEPS = (250, 500, 750, 1000, 1250, 1500, 2000)
-PEER_STEPS = (1, 2, 4, 8, 16, 32, 64)
+STEPS = (500, 1000, 1500, 2000, 2500)
+PEER_STEPS = (2, 4, 8, 16, 32, 64)
 
 Stretch = list[tuple[float, Utterance]]  # with the second at which each is due
 
@@ -116,6 +117,7 @@ async def _hold(server: ServerProcess, stretches: list[Stretch]) -> list[float]:
             await publisher.send(msgspec.json.encode(Join("A")), text=True)  # brings it into memory
             await publisher.recv()
             work += [speak(publisher, stretch), listen(subscriber, stretch)]
+        gc.freeze()  # or this process's own pauses, over a whole corpus, would count as delays
         began = time.monotonic() + 1
         await asyncio.gather(*work)
     return delays

@@ -17,6 +17,9 @@ def serve_until_stopped(settings: Settings, when_ready: Callable[[str], Awaitabl
     configure_logging()
     allow_many_sockets()
     sys.setswitchinterval(0.001)  # how long a worker thread can keep the event loop waiting
+    # A full collection stops every meeting, for half a second with a thousand of them. These make
+    # one due after about a million more objects are alive, instead of every few seconds.
+    gc.set_threshold(10_000, 5, 20)
 
     async def main() -> None:
         async with running_server(settings) as address:
