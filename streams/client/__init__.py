@@ -64,7 +64,8 @@ class Client:
             except ConnectionClosed as closed:
                 if link.is_finished(closed):
                     return
-                link.backoff.reset()
                 on_connection(False)
+                link.backoff.reset()
+                await link.backoff.wait_out(ClientError("unreachable", "the connection was lost"))
             finally:
                 connection.transport.abort()  # a polite close would wait behind unread events

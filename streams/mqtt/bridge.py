@@ -92,6 +92,8 @@ class MqttBridge:
                 if not complained:
                     log.warning("MQTT is interrupted, and will catch up: %s", errors.exceptions[0])
                 complained = True
+            except* Exception:
+                log.exception("MQTT failed, and starts over")
             if not self._stopping:
                 self._connected = False
                 self._mirrors.clear()
