@@ -34,7 +34,9 @@ class Database:
             path.touch(mode=0o600)
         path.chmod(0o600)  # SQLite gives the files beside it the same mode
         with self._explained():
-            self._db = sqlite3.connect(path, 30, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(
+                path, timeout=30, isolation_level=None, check_same_thread=False
+            )
             (version,) = self._db.execute("PRAGMA user_version").fetchone()
             check_format(version or FORMAT_VERSION, path.parent)
             self._db.executescript(_SETTINGS)
