@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 @click.group()
 def meetings() -> None:
-    """List, export and delete stored meetings, whether or not a server is running."""
+    """List, export and delete stored meetings.
+
+    It works whether or not a server is running.
+    """
 
 
 @meetings.command("list")

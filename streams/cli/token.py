@@ -29,7 +29,10 @@ def token(
     data: Path | None,
     nats: str | None,
 ) -> None:
-    """Print an access token for the server that uses the same --data or --nats."""
+    """Print an access token.
+
+    It is for the server that uses the same --data or --nats.
+    """
     import asyncio
 
     from streams.access.tokens import Signer, new_grant
