@@ -76,6 +76,9 @@ class End(_Message):
 
 Message = Utterance | Join | Leave | Rename | End
 
+_decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
+decode_message = _decoder.decode  # for what was stored; users' input goes through `to_message`
+
 
 def parse_json(text: str | bytes) -> Any:
     """Read JSON, letting NaN through so that validation can name the field that holds it."""

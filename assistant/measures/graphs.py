@@ -40,7 +40,8 @@ class Graphs:
         from assistant.measures.betweenness import speaker_betweenness
         from assistant.measures.communities import greedy_communities
 
-        turns, tokens = TurnGraph(window), self.language.tokens()
+        assert self.turns is not None
+        turns, tokens = self.turns, self.language.tokens()
         centrality = speaker_betweenness(tokens) / self.language.shares()
         lingcent = dict(zip(self.language.speakers, centrality.tolist(), strict=True))
         community = greedy_communities(tokens)

@@ -1,7 +1,6 @@
 """A window's boundary beside igraph and networkx, and how costs change as a meeting goes on."""
 
 import gc
-import json
 import os
 import statistics
 import subprocess
@@ -21,6 +20,7 @@ from assistant.limits import WINDOW_ACTS
 from assistant.measures.graphs import warm_up
 from assistant.speech.fragment import Vector
 from assistant.speech.words import words_of
+from scripts.benchmarks.live import recorded
 from scripts.benchmarks.peer import measure_with_igraph, to_igraph
 from scripts.benchmarks.table import Row, corpora, seconds, show
 
@@ -55,12 +55,7 @@ def measure() -> Iterator[Row]:
 
 
 def _acts(name: str) -> list[Utterance]:
-    lines = map(json.loads, (corpora() / f"{name}.jsonl").read_text("utf-8").splitlines())
-    return [
-        Utterance(line["speaker"], line["text"], line["start"], line["end"], split=False)
-        for line in lines
-        if words_of(line["text"])
-    ]
+    return [act for act in recorded(name) if words_of(act.text)]
 
 
 def _against_peers(name: str, speech: Speech) -> Iterator[Row]:

@@ -1,6 +1,5 @@
 """The encoder beside sentence-transformers, and beside the machine's float32 ceiling."""
 
-import json
 import statistics
 import subprocess
 import sys
@@ -17,7 +16,8 @@ from assistant.encoders.minilm import DIMENSIONS, MiniLM
 from assistant.encoders.model_cache import open_model
 from assistant.encoders.repeats import RepeatCache
 from assistant.measures.forward_flow import ForwardFlow
-from scripts.benchmarks.table import Row, corpora, seconds, show
+from scripts.benchmarks.live import recorded
+from scripts.benchmarks.table import Row, seconds, show
 
 PEER = f"sentence-transformers/{published.NAME}"
 MEETINGS = ("ami/ES2002a", "ami/TS3005d", "icsi/Bmr006")
@@ -26,7 +26,7 @@ FLOP_PER_TOKEN = 2 * 6 * 12 * DIMENSIONS**2  # the dense layers; attention adds 
 
 def measure() -> Iterator[Row]:
     model, peer = open_model(), SentenceTransformer(PEER, device="cpu")
-    meetings = {name: _texts(name) for name in MEETINGS}
+    meetings = {name: [said.text for said in recorded(name)] for name in MEETINGS}
     distinct = list(dict.fromkeys(meetings["ami/TS3005d"]))
     yield from _one_at_a_time(RepeatCache(model), peer, distinct[:600])
     for name, texts in meetings.items():
@@ -34,11 +34,6 @@ def measure() -> Iterator[Row]:
         yield _batched(f"{name}, as spoken, with its repeats", model, peer, texts)
     yield _against_ceiling(model, distinct)
     yield _start_up()
-
-
-def _texts(name: str) -> list[str]:
-    lines = (corpora() / f"{name}.jsonl").read_text("utf-8").splitlines()
-    return [json.loads(line)["text"] for line in lines]
 
 
 def _one_at_a_time(encoder: Encoder, peer: SentenceTransformer, texts: list[str]) -> Iterator[Row]:

@@ -16,13 +16,13 @@ import click
 
 from assistant.errors import InputError
 from assistant.events import Event
-from assistant.messages import End, Message, parse_json
+from assistant.messages import End, Message
 from streams.cli.inputs import Inputs, input_options, show_notes
 from streams.cli.options import analysis_options
 from streams.report.outputs import Analysis, Output
 from streams.report.tables import TABLES
 from streams.transcripts import MAX_FILE_BYTES, ReadOptions, Recording, parse_recordings
-from streams.transcripts.jsonl import bounded_lines, is_message, line_messages
+from streams.transcripts.jsonl import bounded_lines, is_message_line, line_messages
 
 if TYPE_CHECKING:
     from assistant.meeting import Meeting
@@ -123,11 +123,7 @@ def _standard_input(
     opening = [stdin.readline(MAX_FILE_BYTES + 1)]
     while opening[-1].isspace():
         opening.append(stdin.readline(MAX_FILE_BYTES + 1))
-    try:
-        is_jsonl = is_message(parse_json(opening[-1]))
-    except InputError:
-        is_jsonl = False
-    if is_jsonl:
+    if is_message_line(opening[-1]):
         messages = line_messages(chain(opening, bounded_lines(stdin)), "standard input", fail)
         yield Analysis("stdin", _follow(new_meeting("stdin"), messages, fail), live=True)
     else:

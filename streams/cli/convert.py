@@ -7,8 +7,6 @@ from typing import IO
 
 import click
 
-from assistant.errors import InputError
-from assistant.messages import parse_json
 from streams.cli.inputs import input_options, show_notes
 from streams.transcripts import (
     MAX_FILE_BYTES,
@@ -17,7 +15,7 @@ from streams.transcripts import (
     parse_recordings,
     read_recordings,
 )
-from streams.transcripts.jsonl import bounded_lines, is_message, line_messages, to_line
+from streams.transcripts.jsonl import bounded_lines, is_message_line, line_messages, to_line
 
 
 @click.command()
@@ -38,20 +36,13 @@ def convert(file: str, read_options: ReadOptions) -> None:
 
 def _convert_stream(stream: IO[bytes], output: IO[bytes], options: ReadOptions) -> None:
     first = stream.readline(MAX_FILE_BYTES + 1)
-    if options in (ReadOptions(), ReadOptions(input_format="jsonl")) and _begins_jsonl(first):
+    if options in (ReadOptions(), ReadOptions(input_format="jsonl")) and is_message_line(first):
         for message in line_messages(chain([first], bounded_lines(stream)), "standard input"):
             output.write(to_line(message))
             output.flush()
     else:
         data = first + stream.read(MAX_FILE_BYTES + 1 - len(first))
         _write(parse_recordings(data, "standard input", options), "standard input", output)
-
-
-def _begins_jsonl(line: bytes) -> bool:
-    try:
-        return is_message(parse_json(line))
-    except InputError:
-        return False
 
 
 def _write(recordings: list[Recording], file: str, output: IO[bytes]) -> None:

@@ -9,10 +9,9 @@ import click
 
 from assistant.errors import InputError
 from assistant.messages import check_meeting_id, parse_json
-from streams.cli.inputs import Inputs
+from streams.cli.inputs import Failures
 from streams.cli.options import client_options, setting, together
-from streams.terminal import printable
-from streams.transcripts import ReadOptions
+from streams.terminal import tell
 from streams.transcripts.jsonl import bounded_lines
 from streams.transcripts.recording import meeting_id
 
@@ -82,9 +81,9 @@ def _run(
     kind, name = ("meetings", meeting) if meeting else ("rooms", room or usual_room)
     path = f"/v1/{kind}/{check_meeting_id(name)}/sources/{source}"
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # a waiting read cannot be cancelled
-    with Inputs([], ReadOptions()) as inputs:
+    with Failures() as failures:
         link = Link(url, token, _PATIENCE_SECONDS, None)
-        asyncio.run(relay_all(link, path, frames(inputs.fail), _announce, inputs.fail))
+        asyncio.run(relay_all(link, path, frames(failures.fail), _announce, failures.fail))
 
 
 async def _standard_input(fail: Callable[[str], None], *, then_end: bool) -> AsyncIterator[object]:
@@ -103,4 +102,4 @@ async def _standard_input(fail: Callable[[str], None], *, then_end: bool) -> Asy
 
 
 def _announce(meeting: str) -> None:
-    click.echo(f"Streaming into meeting {printable(meeting)}.", err=True)
+    tell(f"Streaming into meeting {meeting}.")

@@ -5,13 +5,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import click
 
 from assistant.errors import InputError
 from streams.cli.options import together
-from streams.terminal import printable
+from streams.terminal import tell
 from streams.transcripts import (
     MAX_FILE_BYTES,
     ReadOptions,
@@ -68,7 +68,26 @@ def input_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return _options(gathered)
 
 
-class Inputs:
+class Failures:
+    """Lets a command go on past bad input, and exit with status 1 on leaving the block."""
+
+    def __init__(self) -> None:
+        self.failures = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is None and self.failures:
+            raise click.exceptions.Exit(1)
+
+    def fail(self, error: InputError | str) -> None:
+        """Report something that went wrong with one input, and carry on with the others."""
+        self.failures += 1
+        tell(f"Error: {error}")
+
+
+class Inputs(Failures):
     """The recordings in some files and folders, read one at a time, each with its own id.
 
     Progress, notes and failures go to standard error. A bad file is passed over, and makes the
@@ -81,22 +100,15 @@ class Inputs:
     """
 
     def __init__(self, paths: Iterable[str | Path], options: ReadOptions) -> None:
-        self.failures = 0
+        super().__init__()
         self._options = options
         self._ids = UniqueIds()
         self.files = [file for path in paths for file in self._files_at(Path(path))]
 
-    def __enter__(self) -> "Inputs":
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is None and self.failures:
-            raise click.exceptions.Exit(1)
-
     def __iter__(self) -> Iterator[Recording]:
         for number, file in enumerate(self.files, 1):
             if len(self.files) > 1:
-                _tell(f"[{number}/{len(self.files)}] {file}")
+                tell(f"[{number}/{len(self.files)}] {file}")
             try:
                 recordings = self._read(file)
             except InputError as error:
@@ -106,11 +118,6 @@ class Inputs:
             for recording in recordings:
                 recording.id = self._ids.claim(recording.id)
                 yield recording
-
-    def fail(self, error: InputError | str) -> None:
-        """Report something that went wrong with one input, and carry on with the others."""
-        self.failures += 1
-        _tell(f"Error: {error}")
 
     def _read(self, file: Path) -> list[Recording]:
         if str(file) != "-":
@@ -132,7 +139,7 @@ class Inputs:
             self.fail(f"{path}: the folder holds no transcript files")
         elif others:
             kinds = ", ".join(sorted({file.suffix or file.name for file in others})[:8])
-            _tell(f"Note: {path}: files of other kinds were passed over ({kinds})")
+            tell(f"Note: {path}: files of other kinds were passed over ({kinds})")
         return files
 
 
@@ -144,11 +151,7 @@ def show_notes(recordings: list[Recording], file: str) -> None:
             sharing.setdefault(note, []).append(recording)
     for note, (first, *others) in sharing.items():
         if len(others) + 1 == len(recordings):
-            _tell(f"Note: {file}: {note}")
+            tell(f"Note: {file}: {note}")
         else:
             more = f" and {len(others):,} more" if others else ""
-            _tell(f"Note: {file}, conversation {first.conversation}{more}: {note}")
-
-
-def _tell(line: str) -> None:
-    click.echo(printable(line), err=True)
+            tell(f"Note: {file}, conversation {first.conversation}{more}: {note}")

@@ -12,7 +12,7 @@ import click
 
 from assistant.errors import InputError
 from assistant.messages import End, Message
-from streams.cli.inputs import Inputs, input_options
+from streams.cli.inputs import Failures, Inputs, input_options
 from streams.cli.options import client_options
 from streams.transcripts import ReadOptions, Recording, stream_messages
 
@@ -83,8 +83,8 @@ async def _pass_on(client: "Client", meeting: str) -> None:
 
     from streams.client import ClientError
 
-    with Inputs([], ReadOptions()) as inputs:
-        messages = stream_messages(sys.stdin.buffer, on_error=inputs.fail)
+    with Failures() as failures:
+        messages = stream_messages(sys.stdin.buffer, on_error=failures.fail)
         async with _publishing(client, meeting) as publisher:
             message: Message | None = None
             while not isinstance(message, End):
@@ -95,7 +95,7 @@ async def _pass_on(client: "Client", meeting: str) -> None:
                 except ClientError as error:
                     if publisher.failed or error.code == "meeting_ended":
                         raise
-                    inputs.fail(error)  # one bad line does not end a live feed
+                    failures.fail(error)  # one bad line does not end a live feed
 
 
 @asynccontextmanager

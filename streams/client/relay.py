@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 from assistant.errors import InputError
 from streams.client.link import Link
-from streams.client.publisher import Publisher
+from streams.client.publisher import publishing
 
 
 async def relay_all(
@@ -16,8 +16,6 @@ async def relay_all(
     fail: Callable[[str], None],
 ) -> None:
     """Forward every frame, and wait until all are stored. One bad frame does not end a feed."""
-    path += "?acks"
-    relay = Publisher(link, path, await link.connect(path))
 
     async def succeeds(step: Awaitable[None]) -> bool:
         try:
@@ -33,7 +31,7 @@ async def relay_all(
         while not await succeeds(relay.flush()):
             pass
 
-    try:
+    async with publishing(link, f"{path}?acks") as relay:
         if relay.already_ended:
             raise InputError("meeting_ended", f"meeting {relay.meeting} has already ended")
         announce(relay.meeting)
@@ -42,5 +40,3 @@ async def relay_all(
                 await succeeds(relay.send_frame(json.dumps(frame).encode()))
         finally:
             await flush()  # even if the service was lost, what it had sent counts
-    finally:
-        await relay.close()

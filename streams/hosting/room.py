@@ -5,7 +5,7 @@ import numpy as np
 
 from assistant.errors import InputError
 from assistant.events import Event, decode_event, encode_event
-from assistant.messages import Message, Utterance
+from assistant.messages import Message, Utterance, decode_message
 from assistant.speech.fragment import Vector
 from streams import metrics
 from streams.hosting.batch import Answers, Arrival, Batch
@@ -15,7 +15,6 @@ from streams.journal.records import Entry, Page, Receipt, Refusal, Summary
 
 _STORED_FLOAT = np.dtype("<f4")
 _RECALL_ENTRIES = 500  # brought back in one turn on a worker thread
-_decode_message: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 
 
 class MessageFaultError(Exception):
@@ -101,7 +100,7 @@ class Room:
         for entry in entries:
             vector = np.frombuffer(entry.vector, _STORED_FLOAT) if entry.vector else None
             events = [decode_event(event) for event in entry.events]
-            self._meeting.recall(_decode_message.decode(entry.message), vector, events)
+            self._meeting.recall(decode_message(entry.message), vector, events)
 
     async def _embed(self, messages: list[Message]) -> list[Vector | None]:
         texts = [message.text for message in messages if isinstance(message, Utterance)]
@@ -110,7 +109,7 @@ class Room:
 
     async def _embed_again(self, entries: list[Entry]) -> None:
         """Another model's vectors cannot be compared with this one's."""
-        vectors = await self._embed([_decode_message.decode(entry.message) for entry in entries])
+        vectors = await self._embed([decode_message(entry.message) for entry in entries])
         for entry, vector in zip(entries, vectors, strict=True):
             entry.vector = _to_bytes(vector)
 

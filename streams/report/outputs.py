@@ -14,7 +14,7 @@ from assistant.events import Event, encode_event
 from streams.report.digest import Digest
 from streams.report.html import html_report
 from streams.report.tables import TABLES, Table
-from streams.terminal import printable
+from streams.terminal import tell
 
 
 class Analysis(NamedTuple):
@@ -65,7 +65,7 @@ class Output:
             targets = {name: folder / f"{name}.csv" for name in ([only] if only else TABLES)}
             self._check(*targets.values())
         elif not only:
-            _tell("Note: this is the table of utterances. Choose with --table, or give -o FOLDER.")
+            tell("Note: this is the table of utterances. Choose with --table, or give -o FOLDER.")
         for first in meetings:
             with ExitStack() as stack:
                 files = {name: stack.enter_context(self._open(to)) for name, to in targets.items()}
@@ -115,7 +115,7 @@ class Output:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("w", encoding="utf-8", newline="") as file:
             yield file
-        _tell(f"Wrote {path}")
+        tell(f"Wrote {path}")
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
@@ -124,7 +124,3 @@ def _identity(path: Path) -> tuple[int, int] | None:
         status = os.fstat(0) if str(path) == "-" else path.stat()
         return status.st_dev, status.st_ino
     return None
-
-
-def _tell(line: str) -> None:
-    print(printable(line), file=sys.stderr)

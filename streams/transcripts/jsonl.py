@@ -117,3 +117,10 @@ def to_line(message: Message, **extra: object) -> bytes:
 def _conversation(fields: dict[str, Any]) -> str | None:
     name = fields.get("conversation")
     return str(name) if isinstance(name, str | int) else None
+
+
+def is_message_line(line: bytes) -> bool:
+    try:
+        return is_message(parse_json(line))
+    except InputError:
+        return False

@@ -6,11 +6,10 @@ import time
 from collections import deque
 from dataclasses import dataclass
 
-import msgspec
 from websockets.frames import CloseCode
 
 from assistant.errors import InputError
-from assistant.messages import End, Message, parse_json
+from assistant.messages import End, Message, decode_message, parse_json
 from streams import metrics
 from streams.hosting.intake import Intake
 from streams.journal import Journal, StorageError
@@ -28,7 +27,6 @@ log = logging.getLogger(__name__)
 _RETRY_SECONDS = 0.25
 _MOST_OWED = 100  # acknowledgements kept back with held words: fewer than a client has in flight
 _MOST_LOGGED = 10  # refusals a connection
-_decode_message: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 
 
 @dataclass(frozen=True)
@@ -139,7 +137,7 @@ class Feed:
             meeting = await self.target.meeting(self._journal, call)
             async for page in self._journal.read(meeting):
                 for entry in page.entries:
-                    translator.recall(_decode_message.decode(entry.message), entry.at / 1000)
+                    translator.recall(decode_message(entry.message), entry.at / 1000)
         except StorageError:
             await asyncio.sleep(_RETRY_SECONDS)
         else:
