@@ -41,7 +41,7 @@ async def _receive(wire: Wire) -> bytes:
             return bytes(data)
         data += frame
         if len(data) > MAX_FILE_BYTES:
-            raise InputError("file_too_large", f"the file is over {MAX_FILE_BYTES // 2**20} MB")
+            raise InputError("file_too_large", f"the file is over {MAX_FILE_BYTES // 10**6} MB")
     raise InputError("invalid_upload", "the upload was cut short")
 
 
