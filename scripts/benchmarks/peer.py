@@ -32,7 +32,7 @@ def _serve() -> None:
 
     with (
         patch.object(Graphs, "measure", measure),
-        patch("streams.hosting.workshop.load_encoder", lambda _: encoder),
+        patch("streams.hosting.shared_models.load_encoder", lambda _: encoder),
     ):
         main()
 

@@ -24,7 +24,7 @@ class Batch(msgspec.Struct):
     arrivals: list[Arrival]
 
 
-class Desk(Protocol):
+class BatchRouter(Protocol):
     """Whatever gets a batch to its meeting: this server's rooms, or the cluster."""
 
     async def deliver(self, batch: Batch) -> Answers:

@@ -13,7 +13,7 @@ from nats.aio.msg import Msg
 from assistant.errors import InputError
 from streams.hosting.batch import Answers, Batch
 from streams.hosting.leases import Leases
-from streams.hosting.rooms import FAULT, Rooms
+from streams.hosting.meetings import FAULT, HostedMeetings
 from streams.journal import FencedError, Journal, StorageError
 from streams.journal.jetstream import JetStreamJournal
 from streams.journal.nats_link import NAME, REQUEST_SECONDS, NatsLink
@@ -35,13 +35,13 @@ _unpack_batch = msgspec.msgpack.Decoder(Batch)
 class Cluster:
     """A batch may be tried any number of times, anywhere: its stored receipt counts it once."""
 
-    def __init__(self, link: NatsLink, leases: Leases, rooms: Rooms) -> None:
+    def __init__(self, link: NatsLink, leases: Leases, hosted: HostedMeetings) -> None:
         self._link = link
         self._leases = leases
-        self._rooms = rooms
+        self._hosted = hosted
         self._owners: dict[str, str] = {}  # where each meeting's last batch went
         self.tasks = Tasks()
-        rooms.on_vacated.append(self._release)
+        hosted.on_vacated.append(self._release)
 
     async def deliver(self, batch: Batch) -> Answers:
         deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -70,7 +70,7 @@ class Cluster:
 
     async def _take(self, batch: Batch) -> Answers | None:
         try:
-            return await self._rooms.take(batch)
+            return await self._hosted.take(batch)
         except FencedError:
             self._leases.doubt(batch.meeting)
             return None
@@ -105,11 +105,11 @@ class Cluster:
 
 
 @asynccontextmanager
-async def joined_cluster(journal: Journal, rooms: Rooms) -> AsyncIterator[Cluster]:
+async def joined_cluster(journal: Journal, hosted: HostedMeetings) -> AsyncIterator[Cluster]:
     """Take meetings for the length of the block, then hand all of them over at once."""
     assert isinstance(journal, JetStreamJournal)
     leases = await Leases.open(journal.link)
-    cluster = Cluster(journal.link, leases, rooms)
+    cluster = Cluster(journal.link, leases, hosted)
     inbox = await journal.link.client.subscribe(_inbox(leases.me), cb=cluster.hear)
     renewing = asyncio.create_task(leases.renew())
     try:

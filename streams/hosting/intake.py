@@ -10,8 +10,8 @@ from collections import deque
 from assistant.errors import InputError
 from assistant.messages import Message, Utterance
 from streams import metrics
-from streams.hosting.batch import Answers, Arrival, Batch, Desk
-from streams.hosting.rooms import FAULT
+from streams.hosting.batch import Answers, Arrival, Batch, BatchRouter
+from streams.hosting.meetings import FAULT
 from streams.journal import StorageError
 from streams.journal.records import Refusal
 from streams.tasks import Tasks
@@ -40,8 +40,8 @@ def answered(refusal: Refusal | None) -> Answer:
 class Intake:
     """Callers bound how many messages they have waiting, and never cancel an answer."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, router: BatchRouter) -> None:
+        self._router = router
         self._sender = secrets.token_hex(8)
         self._numbers = itertools.count(1)
         self._lines: dict[str, _Line] = {}
@@ -72,7 +72,7 @@ class Intake:
             batch = Batch(meeting, self._sender, next(self._numbers), arrivals)
             answers: Answers
             try:
-                answers = await self._desk.deliver(batch)
+                answers = await self._router.deliver(batch)
             except InputError as error:
                 answers = [self._pause(meeting, error)] * len(line)
             except Exception:

@@ -8,10 +8,10 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from assistant.errors import InputError
-from streams.journal.base import FencedError, Journal, News, Pen, StorageError
+from streams.journal.base import FencedError, Journal, StorageError, Update, WriteClaim
 from streams.journal.sqlite import SqliteJournal
 
-__all__ = ["FencedError", "Journal", "News", "Pen", "StorageError", "open_journal"]
+__all__ = ["FencedError", "Journal", "StorageError", "Update", "WriteClaim", "open_journal"]
 
 
 @asynccontextmanager

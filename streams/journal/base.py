@@ -14,11 +14,11 @@ class StorageError(InputError):
 
 
 class FencedError(Exception):
-    """The meeting was claimed by another writer or deleted, so this pen no longer writes."""
+    """The meeting was claimed by another writer or deleted, so this claim no longer writes."""
 
 
 @dataclass(eq=False)
-class Pen:
+class WriteClaim:
     """The right to append to one meeting, for as long as its journal still ends at `position`."""
 
     meeting: str
@@ -26,7 +26,7 @@ class Pen:
 
 
 @dataclass(eq=False)
-class News:
+class Update:
     """Word that a meeting's events after seq `after` are stored. Without `events`, read them."""
 
     summary: Summary
@@ -34,7 +34,7 @@ class News:
     events: list[bytes] | None
 
     @classmethod
-    def of(cls, page: Page) -> "News":
+    def of(cls, page: Page) -> "Update":
         events = page.events
         return cls(page.summary, page.summary.seq - len(events), events)
 
@@ -46,19 +46,19 @@ class Journal(ABC):
     """
 
     def __init__(self) -> None:
-        self.on_news: list[Callable[[News], None]] = []
+        self.on_update: list[Callable[[Update], None]] = []
         self.on_deleted: list[Callable[[str], None]] = []
 
     @abstractmethod
-    async def claim(self, meeting: str) -> Pen:
-        """Become the meeting's only writer. Earlier pens are fenced from here on."""
+    async def claim(self, meeting: str) -> WriteClaim:
+        """Become the meeting's only writer. Earlier claims are fenced from here on."""
 
     @abstractmethod
-    async def append(self, pen: Pen, page: Page) -> None:
+    async def append(self, claim: WriteClaim, page: Page) -> None:
         """Return once the page is durable, or raise FencedError."""
 
     @abstractmethod
-    async def check(self, pen: Pen) -> None:
+    async def check(self, claim: WriteClaim) -> None:
         """Raise FencedError if `append` would."""
 
     @abstractmethod
@@ -78,7 +78,7 @@ class Journal(ABC):
 
     @abstractmethod
     async def watch(self, meeting: str | None) -> None:
-        """Make sure that `on_news` hears of this meeting, or with None of all."""
+        """Make sure that `on_update` hears of this meeting, or with None of all."""
 
     @abstractmethod
     async def unwatch(self, meeting: str | None) -> None: ...
@@ -102,8 +102,8 @@ class Journal(ABC):
             for event in page.events:
                 yield decode_event(event)
 
-    def _announce(self, news: News) -> None:
-        for listener in self.on_news:
+    def _announce(self, news: Update) -> None:
+        for listener in self.on_update:
             listener(news)
 
     def _announce_deleted(self, meeting: str) -> None:

@@ -12,10 +12,10 @@ from nats.js.api import Header, RePublish
 from nats.js.errors import APIError, KeyWrongLastSequenceError, NotFoundError
 from nats.js.kv import KeyValue
 
-from streams.journal.base import FencedError, Journal, News, Pen
+from streams.journal.base import FencedError, Journal, Update, WriteClaim
 from streams.journal.nats_link import NAME, WRONG_LAST_SEQUENCE, NatsLink, subject_token
-from streams.journal.nats_news import NEWS_SUBJECTS, NewsDesk
 from streams.journal.nats_records import Record, join, split, unpack_record
+from streams.journal.nats_updates import NEWS_SUBJECTS, UpdateRelay
 from streams.journal.records import FORMAT_VERSION, Page, Summary, check_format, pack
 
 _STREAM = f"{NAME}-journal"
@@ -25,7 +25,7 @@ _AT_ONCE = 32  # requests in flight when listing
 
 
 @dataclass(eq=False)
-class _Pen(Pen):
+class _Pen(WriteClaim):
     last: Record  # the one at `position`
 
 
@@ -37,7 +37,7 @@ class JetStreamJournal(Journal):
         self.link = link
         self._name = secrets.token_hex(8)
         self._notes = notes
-        self._news = NewsDesk(link.client, self.summary, self._announce)
+        self._news = UpdateRelay(link.client, self.summary, self._announce)
 
     @classmethod
     async def connect(cls, urls: str) -> "JetStreamJournal":
@@ -57,22 +57,24 @@ class JetStreamJournal(Journal):
             raise
         return journal
 
-    async def claim(self, meeting: str) -> Pen:
+    async def claim(self, meeting: str) -> WriteClaim:
         return await self._fence(meeting, afresh=False)
 
-    async def append(self, pen: Pen, page: Page) -> None:
-        assert isinstance(pen, _Pen)
+    async def append(self, claim: WriteClaim, page: Page) -> None:
+        assert isinstance(claim, _Pen)
         parts, begins = split(page), 0
         for part, data in enumerate(parts, 1):
-            summary = page.summary if part == len(parts) else pen.last.summary
-            writer, origin = pen.last.writer, pen.last.origin
-            await self._write(pen, Record(writer, origin, summary, data, part, len(parts), begins))
-            begins = begins or pen.position
-        self._announce(News.of(page))
+            summary = page.summary if part == len(parts) else claim.last.summary
+            writer, origin = claim.last.writer, claim.last.origin
+            await self._write(
+                claim, Record(writer, origin, summary, data, part, len(parts), begins)
+            )
+            begins = begins or claim.position
+        self._announce(Update.of(page))
 
-    async def check(self, pen: Pen) -> None:
-        position, _ = await self._get(pen.meeting)
-        if position != pen.position:
+    async def check(self, claim: WriteClaim) -> None:
+        position, _ = await self._get(claim.meeting)
+        if position != claim.position:
             raise FencedError
 
     async def read(self, meeting: str, after: int = -1) -> AsyncIterator[Page]:
@@ -153,7 +155,7 @@ class JetStreamJournal(Journal):
             await self.link.client.close()
 
     async def _fence(self, meeting: str, *, afresh: bool) -> _Pen:
-        """Append a record that holds no page, after which every earlier pen's condition fails."""
+        """Append a record that holds no page, after which every earlier claim's condition fails."""
         writer = secrets.token_hex(8)
         while True:
             position, last = await self._get(meeting)
@@ -161,14 +163,14 @@ class JetStreamJournal(Journal):
                 fence = Record(writer, position + 1, None)
             else:
                 fence = Record(writer, last.origin, last.summary)
-            pen = _Pen(meeting, position, fence)
+            claim = _Pen(meeting, position, fence)
             with suppress(FencedError):
-                await self._write(pen, fence)
-                return pen
+                await self._write(claim, fence)
+                return claim
 
-    async def _write(self, pen: _Pen, record: Record) -> None:
-        subject = f"{_SUBJECTS}.{subject_token(pen.meeting)}"
-        condition = {Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value: str(pen.position)}
+    async def _write(self, claim: _Pen, record: Record) -> None:
+        subject = f"{_SUBJECTS}.{subject_token(claim.meeting)}"
+        condition = {Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value: str(claim.position)}
         try:
             stored = await self.link.patiently(
                 lambda: self.link.js.publish(subject, pack(record), headers=condition)
@@ -177,10 +179,10 @@ class JetStreamJournal(Journal):
         except APIError as error:
             if error.err_code != WRONG_LAST_SEQUENCE:
                 raise
-            position, last = await self._get(pen.meeting)
+            position, last = await self._get(claim.meeting)
             if last != record:  # if it is, an earlier try was stored and only its answer was lost
                 raise FencedError from None
-        pen.position, pen.last = position, record
+        claim.position, claim.last = position, record
 
     async def _get(self, meeting: str, start: int | None = None) -> tuple[int, Record | None]:
         """The meeting's first record from position `start` on, or without one its last."""

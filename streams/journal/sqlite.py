@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from filelock import FileLock, Timeout
 
 from assistant.errors import InputError
-from streams.journal.base import FencedError, Journal, News, Pen, StorageError
+from streams.journal.base import FencedError, Journal, StorageError, Update, WriteClaim
 from streams.journal.database import PAGE_BYTES, Database
 from streams.journal.records import Page, Summary, pack, unpack_page, unpack_summary
 
@@ -35,7 +35,7 @@ _NOTE = "INTO notes (key, value) VALUES (?, ?)"
 _READ_BYTES = 2**20
 _POLL_SECONDS = 0.5
 
-_Waiting = tuple[Pen, Page, asyncio.Future[None]]
+_Waiting = tuple[WriteClaim, Page, asyncio.Future[None]]
 
 
 class SqliteJournal(Journal):
@@ -52,26 +52,26 @@ class SqliteJournal(Journal):
             ) from None
         self._writer = Database(folder / "journal.sqlite3", _SCHEMA)
         self._reader = Database(folder / "journal.sqlite3", _SCHEMA)
-        self._pens: WeakValueDictionary[str, Pen] = WeakValueDictionary()
+        self._claims: WeakValueDictionary[str, WriteClaim] = WeakValueDictionary()
         self._waiting: list[_Waiting] = []
         self._committer: asyncio.Task[None] | None = None
         self._poller = asyncio.create_task(self._poll_deletions()) if serving else None
 
-    async def claim(self, meeting: str) -> Pen:
+    async def claim(self, meeting: str) -> WriteClaim:
         await self._hear_deletions()
         position = await self._writer.run(_position, meeting)
-        pen = self._pens[meeting] = Pen(meeting, position)
-        return pen
+        claim = self._claims[meeting] = WriteClaim(meeting, position)
+        return claim
 
-    async def append(self, pen: Pen, page: Page) -> None:
+    async def append(self, claim: WriteClaim, page: Page) -> None:
         stored = asyncio.get_running_loop().create_future()
-        self._waiting.append((pen, page, stored))
+        self._waiting.append((claim, page, stored))
         if self._committer is None or self._committer.done():
             self._committer = asyncio.create_task(self._commit_waiting())
         await asyncio.shield(stored)
 
-    async def check(self, pen: Pen) -> None:
-        if not await self._reader.run(self._holds, pen):
+    async def check(self, claim: WriteClaim) -> None:
+        if not await self._reader.run(self._holds, claim):
             raise FencedError
 
     async def read(self, meeting: str, after: int = -1) -> AsyncIterator[Page]:
@@ -136,19 +136,22 @@ class SqliteJournal(Journal):
                 for _, _, stored in group:
                     stored.set_exception(error)
                 continue
-            for (pen, page, stored), position in zip(group, positions, strict=True):
+            for (claim, page, stored), position in zip(group, positions, strict=True):
                 if position is None:
                     stored.set_exception(FencedError())
                 else:
-                    pen.position = position
+                    claim.position = position
                     stored.set_result(None)
-                    self._announce(News.of(page))
+                    self._announce(Update.of(page))
 
     def _insert(self, db: sqlite3.Connection, group: list[_Waiting]) -> list[int | None]:
-        return [_insert(db, page) if self._holds(db, pen) else None for pen, page, _ in group]
+        return [_insert(db, page) if self._holds(db, claim) else None for claim, page, _ in group]
 
-    def _holds(self, db: sqlite3.Connection, pen: Pen) -> bool:
-        return self._pens.get(pen.meeting) is pen and _position(db, pen.meeting) == pen.position
+    def _holds(self, db: sqlite3.Connection, claim: WriteClaim) -> bool:
+        return (
+            self._claims.get(claim.meeting) is claim
+            and _position(db, claim.meeting) == claim.position
+        )
 
     async def _poll_deletions(self) -> None:
         # The `meetings delete` command works on the file, beside the running server.

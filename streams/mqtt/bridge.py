@@ -16,10 +16,10 @@ import msgspec
 
 from assistant.errors import InputError
 from streams import metrics
-from streams.hosting.batch import Desk
+from streams.hosting.batch import BatchRouter
 from streams.hosting.intake import now_ms
-from streams.hosting.rooms import Rooms
-from streams.journal import Journal, News, StorageError
+from streams.hosting.meetings import HostedMeetings
+from streams.journal import Journal, StorageError, Update
 from streams.mqtt.broker import Broker
 from streams.mqtt.mirror import Mirror, mark_unfinished, unfinished
 from streams.mqtt.topics import MeetingTopics, Publication
@@ -40,19 +40,19 @@ class MqttBridge:
         self._journal = journal
         self._text = text
         self._mirrors: dict[str, Mirror] = {}
-        self._pending: dict[str, list[News]] = {}  # an empty list: consult the journal
+        self._pending: dict[str, list[Update]] = {}  # an empty list: consult the journal
         self._marked: set[str] = set()  # as unfinished, during this outage
         self._wake = asyncio.Event()
         self._connected = False
         self._stopping = False
 
     @asynccontextmanager
-    async def running(self, rooms: Rooms, desk: Desk) -> AsyncIterator[None]:
-        rooms.on_stored.append(self._hear)
-        rooms.on_vacated.append(self._let_go)
+    async def running(self, hosted: HostedMeetings, router: BatchRouter) -> AsyncIterator[None]:
+        hosted.on_stored.append(self._hear)
+        hosted.on_vacated.append(self._let_go)
         self._journal.on_deleted.append(self._hear_deleted)
         metrics.mqtt_connected.set_function(lambda: self._connected)
-        task = asyncio.create_task(self._keep_connected(desk, shared=desk is not rooms))
+        task = asyncio.create_task(self._keep_connected(router, shared=router is not hosted))
         try:
             yield
         finally:
@@ -63,7 +63,7 @@ class MqttBridge:
             await asyncio.wait([task], timeout=1)
             await self._mark_pending()
 
-    def _hear(self, news: News) -> None:
+    def _hear(self, news: Update) -> None:
         backlog = self._pending.setdefault(news.summary.id, [])
         if self._connected and len(backlog) < _BACKLOG:
             backlog.append(news)
@@ -79,7 +79,7 @@ class MqttBridge:
     def _let_go(self, meeting: str) -> None:
         self._mirrors.pop(meeting, None)
 
-    async def _keep_connected(self, desk: Desk, *, shared: bool) -> None:
+    async def _keep_connected(self, router: BatchRouter, *, shared: bool) -> None:
         complained = False
         while not self._stopping:
             try:
@@ -87,7 +87,7 @@ class MqttBridge:
                     log.info("connected to the MQTT broker")
                     self._connected, complained = True, False
                     self._marked.clear()
-                    await self._converse(client, desk, shared=shared)
+                    await self._converse(client, router, shared=shared)
             except* (aiomqtt.MqttError, StorageError) as errors:
                 if not complained:
                     log.warning("MQTT is interrupted, and will catch up: %s", errors.exceptions[0])
@@ -100,14 +100,14 @@ class MqttBridge:
                 await self._mark_pending()
                 await asyncio.sleep(_RETRY_SECONDS)
 
-    async def _converse(self, client: aiomqtt.Client, desk: Desk, *, shared: bool) -> None:
+    async def _converse(self, client: aiomqtt.Client, router: BatchRouter, *, shared: bool) -> None:
         if shared:
             await client.subscribe(self._status("online").topic)
         await client.publish(*self._status("online"))
         async with asyncio.TaskGroup() as tasks:
             listening = tasks.create_task(self._listen(client))
             for meeting in await unfinished(self._journal):
-                if await desk.looks_after(meeting):
+                if await router.looks_after(meeting):
                     self._pending.setdefault(meeting, [])
             while self._pending or not self._stopping:
                 if not self._pending:

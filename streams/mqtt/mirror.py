@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable
 import msgspec
 
 from assistant.events import AlertEvent, Event, decode_event
-from streams.journal import Journal, News
+from streams.journal import Journal, Update
 from streams.mqtt.topics import MeetingTopics, Publication
 
 _NOTE = "mqtt/"
@@ -40,12 +40,12 @@ class Mirror:
         self._progress: _Progress | None = None
         self._published: dict[str, bytes] = {}
 
-    def continues_with(self, backlog: list[News]) -> bool:
+    def continues_with(self, backlog: list[Update]) -> bool:
         """Whether the backlog holds all that has happened since the last update."""
         ends = [self._topics.seq, *(news.summary.seq for news in backlog)]
         return bool(backlog) and [news.after for news in backlog] == ends[:-1]
 
-    async def update(self, backlog: list[News], publish: Publish) -> bool:
+    async def update(self, backlog: list[Update], publish: Publish) -> bool:
         """Bring the broker up to date. Returns whether the meeting is still live.
 
         A new mirror reads the journal where the backlog does not reach back to the beginning. Of

@@ -12,10 +12,10 @@ from assistant.errors import InputError
 from streams.access.gate import Gate, is_loopback
 from streams.access.tokens import Signer
 from streams.hosting.abandoned import end_abandoned
-from streams.hosting.batch import Desk
+from streams.hosting.batch import BatchRouter
 from streams.hosting.intake import Intake
-from streams.hosting.rooms import Rooms
-from streams.hosting.workshop import Workshop
+from streams.hosting.meetings import HostedMeetings
+from streams.hosting.shared_models import SharedModels
 from streams.journal import open_journal
 from streams.protocol import MAX_FRAME_BYTES
 from streams.server.audience import Audience
@@ -33,7 +33,7 @@ _GOODBYE_SECONDS = 2
 
 @asynccontextmanager
 async def running_server(
-    settings: Settings, workshop: Workshop | None = None
+    settings: Settings, models: SharedModels | None = None
 ) -> AsyncIterator[str]:
     """Serve for the length of the block, which is given the server's http(s) address.
 
@@ -53,23 +53,25 @@ async def running_server(
             hosts=settings.allow_host,
             require_tokens=settings.require_tokens,
         )
-        workshop = workshop or await asyncio.to_thread(
-            Workshop.load, settings.encoder, settings.model, settings.alerts
+        models = models or await asyncio.to_thread(
+            SharedModels.load, settings.encoder, settings.model, settings.alerts
         )
-        rooms = Rooms(journal, workshop, most=settings.max_meetings, idle=settings.idle_after)
-        desk: Desk = rooms
+        hosted = HostedMeetings(
+            journal, models, most=settings.max_meetings, idle=settings.idle_after
+        )
+        router: BatchRouter = hosted
         if settings.nats:
             from streams.hosting.cluster import joined_cluster
 
-            desk = await stack.enter_async_context(joined_cluster(journal, rooms))
+            router = await stack.enter_async_context(joined_cluster(journal, hosted))
         if settings.mqtt:
             from streams.mqtt import Broker, MqttBridge
 
             broker = Broker.parse(settings.mqtt, settings.mqtt_ca)
             bridge = MqttBridge(broker, journal, settings.mqtt_prefix, text=settings.mqtt_text)
-            await stack.enter_async_context(bridge.running(rooms, desk))
+            await stack.enter_async_context(bridge.running(hosted, router))
 
-        intake = Intake(desk)
+        intake = Intake(router)
         feeds = Switchboard(journal, intake)
         services = Services(settings, journal, intake, Audience(journal), signer, feeds)
         reception = Reception(services, gate)
@@ -77,9 +79,9 @@ async def running_server(
         stack.push_async_callback(_drain, server, services, reception)
         chores = Tasks()
         stack.push_async_callback(chores.finish)
-        chores.start(rooms.vacate_idle())
+        chores.start(hosted.vacate_idle())
         chores.start(reception.close_lapsed())
-        chores.start(end_abandoned(journal, desk, intake, settings.end_after))
+        chores.start(end_abandoned(journal, router, intake, settings.end_after))
 
         if gate.tokens_required:
             log.info("tokens are required: make one with `meeting-assistant token`")

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from streams.journal import Journal, News, StorageError
+from streams.journal import Journal, StorageError, Update
 from streams.server.ingest import frames_of
 from streams.server.subscription import Subscription
 from streams.tasks import Tasks
@@ -14,7 +14,7 @@ class Audience:
         self._journal = journal
         self._subscriptions: dict[str | None, set[Subscription]] = {}
         self._farewells = Tasks()
-        journal.on_news.append(self._tell)
+        journal.on_update.append(self._tell)
         journal.on_deleted.append(self._tell_deleted)
 
     async def join(self, subscription: Subscription) -> None:
@@ -43,7 +43,7 @@ class Audience:
         found = (*self._subscriptions.get(meeting, ()), *self._subscriptions.get(None, ()))
         return [subscription for subscription in found if not subscription.closed]
 
-    def _tell(self, news: News) -> None:
+    def _tell(self, news: Update) -> None:
         for subscription in self._concerned(news.summary.id):
             subscription.offer(news)
 

@@ -12,7 +12,7 @@ from websockets.frames import CloseCode
 
 from assistant.events import decode_event, encode_event, type_of
 from streams.access.participant import ParticipantView
-from streams.journal import Journal, News, StorageError
+from streams.journal import Journal, StorageError, Update
 from streams.protocol import Close
 from streams.server.wire import Wire, framed
 
@@ -41,7 +41,7 @@ class Subscription:
         self._sent[meeting] = seq
         self._fall_behind(meeting)
 
-    def offer(self, news: News) -> None:
+    def offer(self, news: Update) -> None:
         """Send what is new to this subscriber, or note that there is reading to do."""
         summary = news.summary
         sent = self._sent.get(summary.id, news.after)
@@ -96,7 +96,7 @@ class Subscription:
             await self.wire.drain()
             if not self.wire.open or meeting not in self._sent:
                 return
-            self.offer(News.of(page))
+            self.offer(Update.of(page))
 
     def _forget(self, meeting: str) -> None:
         for kept in (self._sent, self._behind, self._ended):
@@ -106,7 +106,7 @@ class Subscription:
         self._behind[meeting] = None
         self._wake.set()
 
-    def _frames(self, news: News, skip: int) -> bytes:
+    def _frames(self, news: Update, skip: int) -> bytes:
         if self._view is None:
             return _shared_frames(news, skip, self._types)
         shown = (self._view.show(decode_event(event)) for event in _events(news, skip, None))
@@ -115,12 +115,12 @@ class Subscription:
 
 
 @lru_cache(maxsize=8)
-def _shared_frames(news: News, skip: int, types: Types) -> bytes:
+def _shared_frames(news: Update, skip: int, types: Types) -> bytes:
     """Framed once, however many subscribers want the same."""
     return framed(_events(news, skip, types))
 
 
-def _events(news: News, skip: int, types: Types) -> Iterator[bytes]:
+def _events(news: Update, skip: int, types: Types) -> Iterator[bytes]:
     for event in (news.events or [])[skip:]:
         if types is None or type_of(event) in types:
             yield event

@@ -18,7 +18,7 @@ from assistant.events import encode_event
 from assistant.forecast import load_forecaster
 from assistant.meeting import Meeting
 from streams.client import Client
-from streams.hosting.workshop import Workshop
+from streams.hosting.shared_models import SharedModels
 from streams.server.app import running_server
 from streams.server.settings import Settings
 from tests.support import COMMAND
@@ -98,8 +98,8 @@ class Address:
 @asynccontextmanager
 async def serving(data, forecaster=None, **settings):
     """A server on this event loop."""
-    workshop = Workshop(load_encoder(), forecaster or load_forecaster(), AlertSettings())
-    async with running_server(Settings(**{"port": 0, "data": data} | settings), workshop) as http:
+    models = SharedModels(load_encoder(), forecaster or load_forecaster(), AlertSettings())
+    async with running_server(Settings(**{"port": 0, "data": data} | settings), models) as http:
         yield Address(http)
 
 

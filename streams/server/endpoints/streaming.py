@@ -6,7 +6,7 @@ from functools import partial
 from assistant.errors import InputError
 from assistant.events import EVENT_TYPES
 from streams.access.participant import ParticipantView
-from streams.journal import News
+from streams.journal import Update
 from streams.protocol import Close
 from streams.server.ingest import frames_of, reply_to, submit_frame
 from streams.server.subscription import Subscription, Types
@@ -38,7 +38,7 @@ async def meeting_events(visit: Visit) -> Conversation:
     if after is not None and after > latest:
         subscription.close(Close.MEETING_GONE, "`after` is beyond the meeting's latest event")
     elif summary:
-        subscription.offer(News(summary, latest, None))
+        subscription.offer(Update(summary, latest, None))
     await audience.join(subscription)
     return partial(audience.attend, subscription)
 

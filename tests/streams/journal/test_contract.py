@@ -40,15 +40,15 @@ async def read(journal, *arguments):
 
 async def test_pages_come_back_in_order_from_any_seq(journal):
     rng, pages, seq = random.Random(0), [], 0
-    pen, other = await journal.claim("a.b"), await journal.claim("a")
+    claim, other = await journal.claim("a.b"), await journal.claim("a")
     for number in range(25):
         pages.append(page("a.b", seq, rng.choice([0, 1, 1, 4]), b"%d" % number))
         seq = pages[-1].summary.seq
         await asyncio.gather(
-            journal.append(pen, pages[-1]), journal.append(other, page("a", number))
+            journal.append(claim, pages[-1]), journal.append(other, page("a", number))
         )
         if number % 7 == 0:
-            pen = await journal.claim("a.b")
+            claim = await journal.claim("a.b")
     assert await read(journal, "a.b") == pages
     for after in range(1, seq + 2):
         assert await read(journal, "a.b", after) == [p for p in pages if p.summary.seq > after]
@@ -56,10 +56,10 @@ async def test_pages_come_back_in_order_from_any_seq(journal):
 
 
 async def test_a_page_of_several_megabytes(journal):
-    pen = await journal.claim("m")
+    claim = await journal.claim("m")
     pages = [page("m", 0), page("m", 1, 3, random.Random(0).randbytes(3_000_000)), page("m", 4)]
     for each in pages:
-        await journal.append(pen, each)
+        await journal.append(claim, each)
     assert await read(journal, "m") == pages
     assert await read(journal, "m", 2) == pages[1:]
 
@@ -101,7 +101,7 @@ async def test_everything_outlives_the_journal_that_wrote_it(where):
 
 async def test_watchers_hear_of_appends(journal):
     heard = []
-    journal.on_news.append(heard.append)
+    journal.on_update.append(heard.append)
     await journal.watch("m")
     await journal.append(await journal.claim("m"), page("m", 0, 2))
     await eventually(lambda: heard)
@@ -111,15 +111,15 @@ async def test_watchers_hear_of_appends(journal):
 async def test_deleting_from_outside_fences_tells_and_frees_the_id(journal, where):
     deleted = []
     journal.on_deleted.append(deleted.append)
-    pen, other = await journal.claim("m"), await journal.claim("kept")
+    claim, other = await journal.claim("m"), await journal.claim("kept")
     for seq in range(3):
-        await journal.append(pen, page("m", seq))
+        await journal.append(claim, page("m", seq))
         await journal.append(other, page("kept", seq))
     async with open_journal(**where) as outside:
         assert await outside.delete("m")
         assert not await outside.delete("m")
     with pytest.raises(FencedError):
-        await journal.append(pen, page("m", 3))
+        await journal.append(claim, page("m", 3))
     await eventually(lambda: deleted == ["m"])
     assert [summary.id for summary in await journal.summaries()] == ["kept"]
     assert len(await read(journal, "kept")) == 3

@@ -40,11 +40,11 @@ async def test_deleting_leaves_no_text_in_any_file(tmp_path, seed):
     rng = random.Random(seed)
     meetings = [f"m{number}" for number in range(12)]
     async with open_journal(tmp_path, serving=True) as journal:
-        pens = {meeting: await journal.claim(meeting) for meeting in meetings}
+        claims = {meeting: await journal.claim(meeting) for meeting in meetings}
         for seq in range(1200):
             meeting = rng.choice(meetings)
             text = f"<said in {meeting}>".encode() * rng.choice([1, 3, 10, 40, 100, 400])
-            await journal.append(pens[meeting], page(meeting, seq, message=text))
+            await journal.append(claims[meeting], page(meeting, seq, message=text))
         for meeting in meetings:
             assert f"<said in {meeting}>".encode() in everything_in(tmp_path)
             await journal.delete(meeting)

@@ -19,7 +19,7 @@ from streams.hosting.embedder import Embedder
 _T = TypeVar("_T")
 
 
-class Workshop:
+class SharedModels:
     def __init__(self, encoder: Encoder, forecaster: Forecaster, alerts: AlertSettings) -> None:
         self._encoder = encoder
         self._forecaster = forecaster
@@ -29,16 +29,16 @@ class Workshop:
         self._threads = ThreadPoolExecutor(max(2, min(os.cpu_count() or 1, 8)), "windows")
 
     @classmethod
-    def load(cls, encoder: str | None, model: str | None, alerts: Path | None) -> "Workshop":
+    def load(cls, encoder: str | None, model: str | None, alerts: Path | None) -> "SharedModels":
         """Load the models and run a window through them, so that no real meeting waits."""
         settings, forecaster = load_alert_settings(alerts), load_forecaster(model)
         with ThreadPoolExecutor(1) as aside:
             compiled = aside.submit(warm_up)
-            workshop = cls(load_encoder(encoder), forecaster, settings)
+            models = cls(load_encoder(encoder), forecaster, settings)
             compiled.result()
         rehearsal = (Utterance("AB"[n % 2], "Are we ready?") for n in range(WINDOW_ACTS))
-        list(workshop.meeting("rehearsal").run(rehearsal))
-        return workshop
+        list(models.meeting("rehearsal").run(rehearsal))
+        return models
 
     def meeting(self, meeting: str) -> Meeting:
         return Meeting(

@@ -9,7 +9,7 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
-from streams.journal.base import News, StorageError
+from streams.journal.base import StorageError, Update
 from streams.journal.nats_link import NAME, subject_token
 from streams.journal.nats_records import join, unpack_record
 from streams.journal.records import Summary
@@ -20,7 +20,7 @@ _QUIET_SECONDS = 4
 _FORGET_SECONDS = 60
 
 
-class NewsDesk:
+class UpdateRelay:
     """JetStream republishes each record as it stores it, but promises no delivery.
 
     A loss shows as a gap at the next record. In case none follows, quiet meetings are looked up.
@@ -30,7 +30,7 @@ class NewsDesk:
         self,
         client: Client,
         look_up: Callable[[str], Awaitable[Summary | None]],
-        announce: Callable[[News], None],
+        announce: Callable[[Update], None],
     ) -> None:
         self._client = client
         self._look_up = look_up
@@ -61,9 +61,9 @@ class NewsDesk:
             return
         self._heard[record.summary.id] = time.monotonic()
         if record.parts == 1:
-            self._announce(News.of(join([record.data])))
+            self._announce(Update.of(join([record.data])))
         else:
-            self._announce(News(record.summary, record.summary.seq, None))
+            self._announce(Update(record.summary, record.summary.seq, None))
 
     async def _check_quiet(self) -> None:
         while True:
@@ -74,4 +74,4 @@ class NewsDesk:
                 if now - self._heard.get(meeting, 0) > _QUIET_SECONDS:
                     with suppress(StorageError):
                         if summary := await self._look_up(meeting):
-                            self._announce(News(summary, summary.seq, None))
+                            self._announce(Update(summary, summary.seq, None))

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from assistant.errors import InputError
 from streams import metrics
 from streams.hosting.batch import Answers, Batch
-from streams.hosting.room import MessageFaultError, Room
-from streams.hosting.workshop import Workshop
-from streams.journal import FencedError, Journal, News
+from streams.hosting.meeting import HostedMeeting, MessageFaultError
+from streams.hosting.shared_models import SharedModels
+from streams.journal import FencedError, Journal, Update
 from streams.journal.records import Refusal
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ _LINGER_SECONDS = 2  # an ended meeting stays this long, for a publisher that is
 
 @dataclass
 class _Place:
-    room: Room | None = None
+    room: HostedMeeting | None = None
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     visitors: int = 0
     last_used: float = 0.0
@@ -32,16 +32,16 @@ class _Place:
         return self.room.live if self.room else self.visitors > 0
 
 
-class Rooms:
+class HostedMeetings:
     """Opens meetings on demand, gives each its batches one at a time, and lets idle ones go."""
 
-    def __init__(self, journal: Journal, workshop: Workshop, *, most: int, idle: float) -> None:
+    def __init__(self, journal: Journal, models: SharedModels, *, most: int, idle: float) -> None:
         self._journal = journal
-        self._workshop = workshop
+        self._models = models
         self._most = most
         self._idle = idle
         self._places: dict[str, _Place] = {}
-        self.on_stored: list[Callable[[News], None]] = []
+        self.on_stored: list[Callable[[Update], None]] = []
         self.on_vacated: list[Callable[[str], None]] = []
         journal.on_deleted.append(self._forget)
         metrics.meetings.set_function(lambda: len(self._places))
@@ -91,7 +91,7 @@ class Rooms:
         while True:
             # The room is put back only on success, so no failure leaves it ahead of the journal.
             room, place.room = place.room, None
-            room = room or await Room.open(batch.meeting, self._journal, self._workshop)
+            room = room or await HostedMeeting.open(batch.meeting, self._journal, self._models)
             try:
                 answers, page = await room.take(batch, refused)
             except MessageFaultError as fault:
@@ -100,7 +100,7 @@ class Rooms:
                 continue
             place.room = room
             if page:
-                news = News.of(page)
+                news = Update.of(page)
                 metrics.events.inc(page.summary.seq - news.after)
                 for listener in self.on_stored:
                     listener(news)

@@ -9,8 +9,8 @@ from assistant.messages import Message, Utterance, decode_message
 from assistant.speech.fragment import Vector
 from streams import metrics
 from streams.hosting.batch import Answers, Arrival, Batch
-from streams.hosting.workshop import Workshop
-from streams.journal import Journal, Pen
+from streams.hosting.shared_models import SharedModels
+from streams.journal import Journal, WriteClaim
 from streams.journal.records import Entry, Page, Receipt, Refusal, Summary
 
 _STORED_FLOAT = np.dtype("<f4")
@@ -24,32 +24,32 @@ class MessageFaultError(Exception):
         self.index = index
 
 
-class Room:
+class HostedMeeting:
     """After any exception the meeting may be ahead of its journal: open a new room instead."""
 
-    def __init__(self, pen: Pen, journal: Journal, workshop: Workshop) -> None:
-        self._pen = pen
+    def __init__(self, claim: WriteClaim, journal: Journal, models: SharedModels) -> None:
+        self._claim = claim
         self._journal = journal
-        self._workshop = workshop
-        self._meeting = workshop.meeting(pen.meeting)
+        self._models = models
+        self._meeting = models.meeting(claim.meeting)
         self._receipts: dict[str, Receipt] = {}  # the latest from each sender
         self._summary: Summary | None = None
 
     @classmethod
-    async def open(cls, meeting: str, journal: Journal, workshop: Workshop) -> "Room":
+    async def open(cls, meeting: str, journal: Journal, models: SharedModels) -> "HostedMeeting":
         """Claim the meeting and catch up with whatever is stored of it."""
-        room = cls(await journal.claim(meeting), journal, workshop)
+        room = cls(await journal.claim(meeting), journal, models)
         entries: list[Entry] = []
         async for page in journal.read(meeting):
             room._remember(page)
-            if page.encoder != workshop.embedder.name:
+            if page.encoder != models.embedder.name:
                 await room._embed_again(page.entries)
             entries += page.entries
             if len(entries) >= _RECALL_ENTRIES:
-                await workshop.run(room._recall, entries)
+                await models.run(room._recall, entries)
                 entries = []
         if entries:
-            await workshop.run(room._recall, entries)
+            await models.run(room._recall, entries)
         return room
 
     @property
@@ -76,11 +76,11 @@ class Room:
 
         receipt = self._receipts[batch.sender] = Receipt(batch.sender, batch.number, answers)
         if not entries:
-            await self._journal.check(self._pen)  # or these answers may come from a stale meeting
+            await self._journal.check(self._claim)  # or these answers may come from a stale meeting
             return answers, None
-        page = Page(self._summarise(entries), self._workshop.embedder.name, entries, receipt)
+        page = Page(self._summarise(entries), self._models.embedder.name, entries, receipt)
         with metrics.store_seconds.time():
-            await self._journal.append(self._pen, page)
+            await self._journal.append(self._claim, page)
         self._remember(page)
         return answers, page
 
@@ -88,7 +88,7 @@ class Room:
         events: list[Event] = self._meeting.hear(arrival.message, vector, arrival.at)
         while self._meeting.window_due:
             with metrics.window_seconds.time():
-                events += await self._workshop.run(self._meeting.close_window)
+                events += await self._models.run(self._meeting.close_window)
         return Entry(
             arrival.at,
             msgspec.json.encode(arrival.message),
@@ -104,7 +104,7 @@ class Room:
 
     async def _embed(self, messages: list[Message]) -> list[Vector | None]:
         texts = [message.text for message in messages if isinstance(message, Utterance)]
-        vectors = iter(await self._workshop.embedder.embed(texts))
+        vectors = iter(await self._models.embedder.embed(texts))
         return [next(vectors) if isinstance(message, Utterance) else None for message in messages]
 
     async def _embed_again(self, entries: list[Entry]) -> None:
