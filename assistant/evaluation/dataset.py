@@ -97,7 +97,7 @@ def _corpus_examples(
     parts = []
     for name in ["acts"] if paper else FORMS:
         form = FORMS[name]
-        speech = meeting.segments if form.from_segments else meeting.acts
+        speech = list(meeting.segments) if form.from_segments else meeting.speech
         key = meeting.id, speech, name, paper
         examples = cache.read(*key) if cache else None
         if examples is None:

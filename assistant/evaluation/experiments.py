@@ -63,7 +63,7 @@ class CorpusExperiments:
         heard = []
         for each in self._workers.watch(self._meetings, "Raising alerts", len(self._meetings)):
             meeting = Meeting(encoder=encoder, forecaster=by_fold[each.fold], graphs=False)
-            events = meeting.run(as_recorded(each.acts))
+            events = meeting.run(as_recorded(each.speech))
             heard.append((each, [event for event in events if event.type != "forecast"]))
         for corpus in dict.fromkeys(each.corpus for each in self._meetings):
             yield _alert_table(corpus, [pair for pair in heard if pair[0].corpus == corpus])

@@ -10,6 +10,7 @@ from streams.cli.learning import (
     corpora_among,
     learning_options,
     open_cache,
+    open_corpora,
     open_workers,
     read_meetings,
 )
@@ -41,7 +42,6 @@ def evaluate(
     PATH is the AMI archive or the corpora's folder, for the paper's experiment and this project's.
     Or it is your own transcripts, as files or folders, on which the shipped models are scored.
     """
-    from assistant.evaluation.corpora import read_corpora
     from assistant.evaluation.experiments import CorpusExperiments, own_tables
     from assistant.forecast import load_forecaster
 
@@ -54,7 +54,7 @@ def evaluate(
         raise click.UsageError("--only goes with the AMI archive or the corpora's folder")
 
     if corpora:
-        run = CorpusExperiments(read_corpora(corpora), workers, open_cache(no_cache=no_cache))
+        run = CorpusExperiments(open_corpora(corpora), workers, open_cache(no_cache=no_cache))
         chosen = (name for name in _EXPERIMENTS if name in only or not only)
         tables = chain.from_iterable(getattr(run, name)() for name in chosen)
     else:

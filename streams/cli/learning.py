@@ -1,7 +1,7 @@
 """What `train` and `evaluate` share: where meetings come from, and how the work is run."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -10,10 +10,11 @@ import click
 from assistant.messages import Message
 from streams.cli.inputs import Inputs
 from streams.cli.options import together
-from streams.transcripts import ReadOptions
+from streams.transcripts import ReadOptions, read_recordings
 
 if TYPE_CHECKING:
     from assistant.evaluation.cache import Cache
+    from assistant.evaluation.corpora import CorpusMeeting
     from assistant.evaluation.workers import Workers
 
 _T = TypeVar("_T")
@@ -48,6 +49,13 @@ def corpora_among(paths: tuple[Path, ...]) -> Path | None:
             "corpora, then on the transcripts with --from"
         )
     return paths[0]
+
+
+def open_corpora(path: Path, only: Collection[str] = ()) -> list["CorpusMeeting"]:
+    """All the corpora, or the named ones. The calls are read as a user's files would be."""
+    from assistant.evaluation.corpora import CORPORA, read_corpora
+
+    return read_corpora(path, lambda file: read_recordings(file)[0].messages, only or CORPORA)
 
 
 def read_meetings(paths: tuple[Path, ...], options: ReadOptions) -> list[list[Message]]:

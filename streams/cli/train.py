@@ -11,6 +11,7 @@ from streams.cli.learning import (
     corpora_among,
     learning_options,
     open_cache,
+    open_corpora,
     open_workers,
     read_meetings,
 )
@@ -53,7 +54,6 @@ def train(
     it is the AMI archive, or the corpora's folder, from which a new model is learnt.
     """
     from assistant.evaluation import training
-    from assistant.evaluation.corpora import read_corpora
     from assistant.evaluation.dataset import corpus_dataset, own_dataset
     from assistant.forecast import Model, load_ensemble
 
@@ -69,7 +69,7 @@ def train(
     workers = open_workers(jobs)
     if corpora:
         cache = open_cache(no_cache=no_cache)
-        dataset = corpus_dataset(read_corpora(corpora), workers, cache, paper=paper)
+        dataset = corpus_dataset(open_corpora(corpora), workers, cache, paper=paper)
     else:
         dataset = own_dataset(read_meetings(paths, read_options), workers, paper=paper)
 

@@ -8,7 +8,7 @@ import pytest
 from assistant import InputError, as_recorded
 from assistant.evaluation import cache, dataset, training
 from assistant.evaluation.cache import Cache
-from assistant.evaluation.corpora import AMI, FOLDS, PAPER_SIZED_TEST, CorpusMeeting, read_corpora
+from assistant.evaluation.corpora import AMI, FOLDS, PAPER_SIZED_TEST, CorpusMeeting
 from assistant.evaluation.dataset import corpus_dataset, own_dataset
 from assistant.evaluation.experiments import CorpusExperiments
 from assistant.evaluation.forecasts import out_of_fold
@@ -18,6 +18,7 @@ from assistant.evaluation.workers import Workers
 from assistant.forecast import load_ensemble
 from assistant.forecast.examples import UNKNOWN, Examples
 from assistant.forecast.learning import Recipe
+from streams.cli.learning import open_corpora
 from tests.assistant.forecast.talk import TRIO, bursts, relay
 
 GROUPS = ("ES2002", "ES2003", "ES2004", "ES2006", "ES2008")
@@ -54,7 +55,7 @@ def test_each_experiment_makes_its_tables(experiments, name, expected):
 
 
 def test_a_folds_forecasts_learn_nothing_from_its_own_outcomes():
-    data = own_dataset([as_recorded(meeting.acts) for meeting in MEETINGS], Workers())
+    data = own_dataset([as_recorded(meeting.speech) for meeting in MEETINGS], Workers())
     held = data.folds == 2
     future = np.where(held[:, None], 0, data.examples.future)
     altered = data._replace(examples=data.examples._replace(future=future))
@@ -81,7 +82,7 @@ def test_the_cache_serves_only_the_same_speech_through_the_same_code(tmp_path, m
     def recordings_for(meeting):
         calls.clear()
         found = corpus_dataset([meeting], Workers(), Cache(tmp_path), paper=True).examples
-        assert (found.features == record(as_recorded(meeting.acts)).features).all()
+        assert (found.features == record(as_recorded(meeting.speech)).features).all()
         return len(calls)
 
     meeting = MEETINGS[0]
@@ -90,7 +91,7 @@ def test_the_cache_serves_only_the_same_speech_through_the_same_code(tmp_path, m
     assert all(array.dtype.kind in "fi" for array in np.load(entry).values())
     entry.write_bytes(b"damaged")
     assert recordings_for(meeting) == 1
-    assert recordings_for(meeting._replace(acts=meeting.acts[1:])) == 1
+    assert recordings_for(meeting._replace(speech=meeting.speech[1:])) == 1
     monkeypatch.setattr(cache, "_SOURCES", ["limits.py"])
     assert recordings_for(meeting) == 1
     assert not entry.exists()
@@ -103,14 +104,14 @@ def test_too_few_groups_are_refused():
 
 @pytest.fixture(scope="module")
 def real_meetings(corpora):
-    return read_corpora(corpora)
+    return open_corpora(corpora, [AMI, "ICSI"])
 
 
 def test_the_corpora_give_the_papers_counts_and_the_agreed_folds(real_meetings, corpora):
     ami = [meeting for meeting in real_meetings if meeting.corpus == AMI]
     counts = np.zeros((2, 5), int)
     for meeting in ami:
-        examples = record(as_recorded(meeting.acts))
+        examples = record(as_recorded(meeting.speech))
         known = examples.future[examples.is_scored] != UNKNOWN
         counts[int(meeting.group in PAPER_SIZED_TEST)] += known.sum(axis=0)
     assert counts[:, [0, 4]].tolist() == [[12_872, 11_496], [7_696, 6_864]]
@@ -122,7 +123,7 @@ def test_the_corpora_give_the_papers_counts_and_the_agreed_folds(real_meetings, 
 
 def test_the_shipped_model_still_fits_todays_features(real_meetings):
     """It has seen these meetings, so this catches features that drift, and measures no skill."""
-    examples = Examples.join([record(as_recorded(each.acts)) for each in real_meetings[::7]])
+    examples = Examples.join([record(as_recorded(each.speech)) for each in real_meetings[::7]])
     examples = examples.where(examples.is_scored)
     predicted, future = load_ensemble().predict(examples), examples.future
     assert r2(predicted.acts, future)[0] > r2(examples.past[:, [3]], future)[0] + 0.1
