@@ -1,16 +1,33 @@
-"""What a meeting means: messages in, events out, with no sockets or clocks."""
+"""What a meeting means: messages in, events and state out, with no sockets or clocks."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from assistant.errors import InputError
-from assistant.messages import End, Join, Leave, Rename, Utterance
+from assistant.messages import (
+    Chat,
+    Correct,
+    Describe,
+    Dismiss,
+    End,
+    Join,
+    Leave,
+    Mute,
+    Rename,
+    Retract,
+    Role,
+    Unmerge,
+    Utterance,
+)
 from assistant.recording import as_recorded
 
 if TYPE_CHECKING:
     from assistant.meeting import Meeting
 
-__all__ = ["End", "InputError", "Join", "Leave", "Meeting", "Rename", "Utterance", "as_recorded"]
+__all__ = [
+    "Chat", "Correct", "Describe", "Dismiss", "End", "InputError", "Join", "Leave", "Meeting",
+    "Mute", "Rename", "Retract", "Role", "Unmerge", "Utterance", "as_recorded",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:

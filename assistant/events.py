@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 import msgspec
 
+from assistant.messages import RoleName
+
 
 class _Event(
     msgspec.Struct,
@@ -115,8 +117,45 @@ class RenamedEvent(_Event, kw_only=True):
     merged: bool
 
 
+class UnmergedEvent(_Event, kw_only=True):
+    """`speaker`, who had been merged into `parted_from`, is a person of their own again."""
+
+    speaker: str
+    parted_from: str
+
+
+class RoleEvent(_Event, kw_only=True):
+    """Someone's role was set, or with null taken away."""
+
+    speaker: str
+    role: RoleName | None
+
+
+class CorrectedEvent(_Event, kw_only=True):
+    """An earlier utterance now has this `speaker` and `text`. Its speaker until now `was`."""
+
+    utterance: str
+    speaker: str | None
+    text: str
+    was: str | None
+
+
+class RetractedEvent(_Event, kw_only=True):
+    """An earlier utterance, which was `speaker`'s, no longer counts."""
+
+    utterance: str
+    speaker: str | None
+
+
+class ChatEvent(_Event, kw_only=True):
+    """Someone wrote in the chat."""
+
+    speaker: str
+    start: float | None
+
+
 class EndedEvent(_Event, kw_only=True):
-    """The meeting's last event. Alerts that are still raised lapse with it."""
+    """The meeting is over, and its alerts lapse. Only corrections can follow."""
 
 
 Event = (
@@ -127,6 +166,11 @@ Event = (
     | JoinedEvent
     | LeftEvent
     | RenamedEvent
+    | UnmergedEvent
+    | RoleEvent
+    | CorrectedEvent
+    | RetractedEvent
+    | ChatEvent
     | EndedEvent
 )
 

@@ -1,17 +1,27 @@
-"""What a meeting is told: utterances, and changes to who is there."""
+"""What a meeting is told: utterances, changes to who is there, and corrections."""
 
+import datetime
 import json
 import re
 import unicodedata
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from assistant.errors import InputError
-from assistant.limits import MAX_ID_CHARS, MAX_NAME_CHARS, MAX_SECONDS, MAX_TEXT_CHARS
+from assistant.limits import MAX_ID_CHARS, MAX_NAME_CHARS, MAX_SECONDS, MAX_SPEAKERS, MAX_TEXT_CHARS
 
 MEETING_ID = re.compile(r"[A-Za-z0-9_.-]{1,128}")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{1,8}){0,3}")
+# Joiners shape Persian, Indic scripts and emoji, so they go only where they can shape nothing.
+_INVISIBLE = re.compile(
+    "[\xad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u2800"
+    "\u3164\ufeff\uffa0]|(?<![\u0600-\u200a\u2010-\U0010ffff])[\u200c\u200d\ufe0f]+"
+)
+
+RoleName = Literal["chair", "presenter", "observer"]
 
 
 class _Message(msgspec.Struct, kw_only=True, omit_defaults=True, tag_field="type", tag=str.lower):
@@ -36,8 +46,8 @@ class Utterance(_Message):
         if self.speaker is not None:
             self.speaker = clean_name("speaker", self.speaker)
         _check_text("text", self.text, MAX_TEXT_CHARS)
-        self.start = _seconds("start", self.start)
-        self.end = _seconds("end", self.end)
+        self.start = _check_seconds("start", self.start)
+        self.end = _check_seconds("end", self.end)
         if self.start is not None and self.end is not None and self.end < self.start:
             raise InputError(
                 "invalid_message", f"`end` ({self.end}) is before `start` ({self.start})"
@@ -53,7 +63,13 @@ class _AboutSpeaker(_Message):
 
 
 class Join(_AboutSpeaker):
-    """Someone is in the meeting, whether or not they ever speak."""
+    """Someone is in the meeting, whether or not they ever speak.
+
+    `assumed` marks a guess, such as that a recording's speakers were all there from its start.
+    """
+
+    role: RoleName | None = None
+    assumed: bool = False
 
 
 class Leave(_AboutSpeaker):
@@ -70,14 +86,150 @@ class Rename(_AboutSpeaker):
         self.to = clean_name("to", self.to)
 
 
+class Unmerge(_AboutSpeaker):
+    """The person who was called `speaker` before a merge is someone else after all."""
+
+
+class Role(_AboutSpeaker):
+    """Someone's part in the whole meeting, which alerts take into account. Null is none."""
+
+    role: RoleName | None
+
+
+class Chat(_AboutSpeaker):
+    """Something typed. It shows that its sender is there, and is counted apart from speech."""
+
+    text: str
+    start: float | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_text("text", self.text, MAX_TEXT_CHARS)
+        self.start = _check_seconds("start", self.start)
+
+
+class _AboutUtterance(_Message):
+    utterance: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_text("utterance", self.utterance, MAX_ID_CHARS, too_long="id_too_long")
+
+
+class Correct(_AboutUtterance):
+    """An utterance was someone else's, or had other words. A null speaker is unknown."""
+
+    speaker: str | UnsetType | None = UNSET
+    text: str | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.speaker is UNSET and self.text is UNSET:
+            raise InputError("invalid_message", "a correction needs `speaker`, `text` or both")
+        if self.speaker is not UNSET and self.speaker is not None:
+            self.speaker = clean_name("speaker", self.speaker)
+        if self.text is not UNSET:
+            _check_text("text", self.text, MAX_TEXT_CHARS)
+
+
+class Retract(_AboutUtterance):
+    """An utterance does not count."""
+
+
+class Dismiss(_Message):
+    """The host has seen an alert, given by its id, and wants it gone."""
+
+    alert: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_text("alert", self.alert, MAX_ID_CHARS, too_long="id_too_long")
+
+
+class Mute(_Message):
+    """No more alerts of a kind, about a person, or of a kind about a person."""
+
+    kind: str | None = None
+    speaker: str | None = None
+    muted: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.kind is None and self.speaker is None:
+            raise InputError("invalid_message", "`mute` needs `kind`, `speaker` or both")
+        if self.kind is not None:
+            _check_text("kind", self.kind, MAX_ID_CHARS, too_long="invalid_message")
+        if self.speaker is not None:
+            self.speaker = clean_name("speaker", self.speaker)
+
+
+class Describe(_Message):
+    """Facts about the meeting as a whole. A field left out stays as it was, and null clears it.
+
+    `usual_shares` gives people's shares of the acts in the series' earlier meetings. `recording`
+    identifies the file that the meeting came from. `verbatim` says that the messages which follow
+    tell all that is known of who was there, so that nobody is to be announced.
+    """
+
+    title: str | UnsetType | None = UNSET
+    date: str | UnsetType | None = UNSET
+    series: str | UnsetType | None = UNSET
+    language: str | UnsetType | None = UNSET
+    usual_shares: dict[str, float] | UnsetType | None = UNSET
+    recording: str | UnsetType | None = UNSET
+    verbatim: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for field in ("title", "series", "recording"):
+            if isinstance(value := getattr(self, field), str):
+                setattr(self, field, clean_name(field, value))
+        if isinstance(self.language, str):
+            self.language = clean_language(self.language)
+        if isinstance(self.date, str):
+            try:
+                self.date = datetime.date.fromisoformat(self.date).isoformat()
+            except ValueError:
+                raise InputError("invalid_message", "`date` must be like 2026-03-12") from None
+        if isinstance(shares := self.usual_shares, dict):
+            if len(shares) > MAX_SPEAKERS or not all(0 <= part <= 1 for part in shares.values()):
+                raise InputError(
+                    "invalid_message", f"`usual_shares` takes up to {MAX_SPEAKERS} shares of 0 to 1"
+                )
+            self.usual_shares = {clean_name("usual_shares", n): s for n, s in shares.items()}
+
+
 class End(_Message):
     """The meeting is over."""
 
 
-Message = Utterance | Join | Leave | Rename | End
+# A step happens at one point of a meeting. An amendment changes how all of it is read, and is
+# taken after the end too.
+Step = Utterance | Join | Leave | Chat | Dismiss | Mute | End
+Amendment = Correct | Retract | Rename | Unmerge | Role | Describe
+Message = Step | Amendment
 
 _decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
-decode_message = _decoder.decode  # for what was stored; users' input goes through `to_message`
+
+
+def text_of(message: Message) -> str | None:
+    """The speech in a message, which needs a vector."""
+    if isinstance(message, Utterance | Correct) and isinstance(message.text, str):
+        return message.text
+    return None
+
+
+def decode_message(stored: bytes) -> Message:
+    """Read a message that was stored. Users' input goes through `to_message`."""
+    try:
+        return _decoder.decode(stored)
+    except msgspec.ValidationError:
+        # Journals of format 1 may hold a name with nothing visible in it, so spell that out.
+        fields = json.loads(stored)
+        for field in ("speaker", "to"):
+            if fields.get(field) and not _visible(fields[field]):
+                fields[field] = ascii(fields[field])[1:-1][:MAX_ID_CHARS]
+        return to_message(fields)
 
 
 def parse_json(text: str | bytes) -> Any:
@@ -121,9 +273,32 @@ def check_meeting_id(meeting: str) -> str:
 
 
 def clean_name(field: str, name: str) -> str:
-    """Spell a name one way, so that stray spaces or a decomposed accent make no second person."""
+    r"""Spell a name one way, so that what looks the same makes no second person.
+
+    >>> clean_name("speaker", " Ana\xa0 Roe\u200e")
+    'Ana Roe'
+    """
     _check_text(field, name, MAX_NAME_CHARS, too_long="name_too_long")
-    return unicodedata.normalize("NFC", name.strip())
+    if not (cleaned := _visible(name)):
+        raise InputError("invalid_message", f"`{field}` has only invisible characters")
+    return cleaned
+
+
+def clean_language(code: str) -> str:
+    """A language's code, without any region or script.
+
+    >>> clean_language("pt-BR")
+    'pt'
+    """
+    if not (found := _LANGUAGE.fullmatch(code.strip().lower())):
+        raise InputError("invalid_message", "`language` must be a code such as en, ja or pt-BR")
+    return found[1]
+
+
+def _visible(name: str) -> str:
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", _INVISIBLE.sub("", name))
+    return " ".join(name.split())
 
 
 def _check_text(field: str, text: object, most: int, too_long: str | None = None) -> None:
@@ -137,7 +312,7 @@ def _check_text(field: str, text: object, most: int, too_long: str | None = None
         raise InputError("invalid_message", f"`{field}` holds half of a Unicode surrogate pair")
 
 
-def _seconds(field: str, seconds: float | None) -> float | None:
+def _check_seconds(field: str, seconds: float | None) -> float | None:
     if seconds is None:
         return None
     if not 0 <= seconds <= MAX_SECONDS:

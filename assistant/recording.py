@@ -1,15 +1,17 @@
 """A finished transcript as the messages that a meeting would have been sent."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
-from assistant.messages import End, Join, Message, Rename, Utterance
+from assistant.messages import Describe, End, Join, Leave, Message, Rename, Utterance
 
 
-def utterance_id(number: int) -> str:
+def utterance_id(number: int, taken: Container[str] = ()) -> str:
     """The id of a meeting's nth utterance, where its sender gave none."""
-    return f"#{number}"
+    return _free(f"#{number}", taken)
 
 
 def as_recorded(messages: Iterable[Message]) -> list[Message]:
@@ -21,26 +23,40 @@ def as_recorded(messages: Iterable[Message]) -> list[Message]:
     ['#join-1', '#join-2', '#1', '#2', '#end-1']
     """
     recording = list(messages)
-    if not any(isinstance(message, Join) for message in recording):
-        recording[:0] = [Join(speaker) for speaker in _speakers(recording)]
+    if not any(map(_tells_who_was_there, recording)):
+        head = len(list(takewhile(lambda message: isinstance(message, Describe), recording)))
+        recording[head:head] = [Join(speaker, assumed=True) for speaker in _speakers(recording)]
     if not any(isinstance(message, End) for message in recording):
         recording.append(End())
 
-    seen: dict[type, int] = {}
+    taken = {message.id for message in recording if message.id is not None}
+    seen: Counter[type] = Counter()
     for position, message in enumerate(recording):
         kind = type(message)
-        number = seen[kind] = seen.get(kind, 0) + 1
+        seen[kind] += 1
         if message.id is None:
-            name = utterance_id(number) if kind is Utterance else f"#{kind.__name__}-{number}"
-            recording[position] = replace(message, id=name.lower())
+            prefix = "" if kind is Utterance else f"{kind.__name__.lower()}-"
+            recording[position] = replace(message, id=_free(f"#{prefix}{seen[kind]}", taken))
     return recording
+
+
+def _free(wanted: str, taken: Container[str]) -> str:
+    free, tries = wanted, 1
+    while free in taken:
+        tries += 1
+        free = f"{wanted}.{tries}"
+    return free
+
+
+def _tells_who_was_there(message: Message) -> bool:
+    return isinstance(message, Join) or (isinstance(message, Describe) and message.verbatim)
 
 
 def _speakers(messages: Sequence[Message]) -> list[str]:
     """Everyone, under the label that they first appear with."""
     is_person: dict[str, bool] = {}
     for message in messages:
-        if not isinstance(message, End) and message.speaker is not None:
+        if isinstance(message, Utterance | Leave | Rename) and message.speaker is not None:
             is_person.setdefault(message.speaker, True)
         if isinstance(message, Rename):
             is_person.setdefault(message.to, False)

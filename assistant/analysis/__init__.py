@@ -1,0 +1,1 @@
+"""The measures, forecasts and alerts of one corrected transcript."""
