@@ -5,6 +5,16 @@ them, and `lifecycle` decides when that becomes an event.
 """
 
 from assistant.alerts.lifecycle import Alerts
-from assistant.alerts.settings import AlertSettings, KindSettings, load_alert_settings
+from assistant.alerts.readers import TITLES, for_participant, worded
+from assistant.alerts.settings import AlertSettings, KindSettings, check_kind, load_alert_settings
 
-__all__ = ["AlertSettings", "Alerts", "KindSettings", "load_alert_settings"]
+__all__ = [
+    "TITLES",
+    "AlertSettings",
+    "Alerts",
+    "KindSettings",
+    "check_kind",
+    "for_participant",
+    "load_alert_settings",
+    "worded",
+]

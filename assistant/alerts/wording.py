@@ -14,6 +14,19 @@ def the_last(acts: int, seconds: float | None) -> str:
     return f"the last {round(seconds / 60)} minutes"
 
 
+def duration(acts: int | None, seconds: float | None) -> str:
+    """How long something went on, in minutes where there are timestamps.
+
+    >>> duration(60, 170.0), duration(60, None), duration(None, None)
+    ('3 minutes', '60 remarks', 'few minutes')
+    """
+    if seconds is not None and seconds >= 90:
+        return f"{round(seconds / 60)} minutes"
+    if acts is None:
+        return "few minutes"
+    return "1 remark" if acts == 1 else f"{acts} remarks"
+
+
 def listed(names: Sequence[str]) -> str:
     """Names in a sentence.
 
