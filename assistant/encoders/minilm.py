@@ -1,4 +1,4 @@
-"""Running all-MiniLM-L6-v2 without padding.
+"""Running a MiniLM model without padding.
 
 Nearly all of the model's work is dense layers, which treat every token alike. So the tokens of
 many texts are packed into one matrix, and only attention, a twentieth of the work, sees them as
@@ -12,33 +12,32 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.encoders import published
+from assistant.encoders.published import Published
 from assistant.speech.fragment import Vector
 
 GRAPH, TOKENIZER, WORDS, POSITIONS = "graph.onnx", "tokenizer.json", "words.npy", "positions.npy"
 DIMENSIONS = 384
 HEADS = 12
-MAX_TOKENS = 256  # where sentence-transformers cuts a text for this model
 
 _PACK_TOKENS = 768  # enough to multiply at full speed, and a bound on working memory
 _TOKENIZE_TEXTS = 256
-_ENOUGH_CHARS = 4000  # ordinary text reaches MAX_TOKENS long before this
+_ENOUGH_CHARS = 4000  # ordinary text reaches the most tokens long before this
 _MAX_THREADS = 8  # the matrices are too small to share among more
 
 
 class MiniLM:
     """The model in a folder that `packed_graph.write_model` has filled."""
 
-    name = published.NAME
-
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, model: Published, folder: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 
+        self.name = model.name
+        self._max_tokens = model.max_tokens
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
-        # Half of the model is this table. Mapped, only the words that are spoken get read.
+        self._tokenizer.enable_truncation(self._max_tokens)
+        # Much of the model is this table. Mapped, only the words that are spoken get read.
         self._words: Vector = np.asarray(np.load(folder / WORDS, mmap_mode="r"))
         self._positions: Vector = np.load(folder / POSITIONS)
 
@@ -68,7 +67,7 @@ class MiniLM:
             heads = [_head(text) for text in batch]
             encodings = self._tokenizer.encode_batch_fast(heads)
             for text, head, encoding in zip(batch, heads, encodings, strict=True):
-                if len(encoding) < MAX_TOKENS and len(head) < len(text):
+                if len(encoding) < self._max_tokens and len(head) < len(text):
                     [encoding] = self._tokenizer.encode_batch_fast([text])
                 yield np.array(encoding.ids, np.int32)
 

@@ -1,4 +1,4 @@
-"""The default model in the form that runs, built once and kept in the user's cache folder."""
+"""A built-in model in the form that runs, built once and kept in the user's cache folder."""
 
 import atexit
 import contextlib
@@ -9,36 +9,36 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from assistant.encoders import published
 from assistant.encoders.minilm import MiniLM
+from assistant.encoders.published import ENGLISH, Files, Published
 
-_FOLDER = f"{published.NAME}-packed-1"  # raise the number whenever packed_graph.py changes
+_FORM = 1  # raise it whenever packed_graph.py writes something else
 
 
-def open_model(source: Path | None = None) -> MiniLM:
-    """The default model. Its first use reads the folder `source`, or else the hub."""
-    built = user_cache_path("meeting-assistant", appauthor=False) / _FOLDER
-    files = None if source is None else published.find(source)
+def open_model(model: Published = ENGLISH, source: Path | None = None) -> MiniLM:
+    """A model's first use reads the folder `source`, or else the hub."""
+    built = user_cache_path("meeting-assistant", appauthor=False) / f"{model.name}-packed-{_FORM}"
+    files = None if source is None else model.find(source)
     if built.is_dir():
         if files is not None:
-            _verify_once(files, built)
+            _verify_once(model, files, built)
         try:
-            return MiniLM(built)
+            return MiniLM(model, built)
         except Exception:  # cut short by a crash or a cleaner; each library has its own errors
             shutil.rmtree(built, ignore_errors=True)
 
-    files = files or published.download()
-    published.verify(files)
+    files = files or model.download()
+    model.verify(files)
     try:
-        _build(files, built)
+        _build(model, files, built)
     except OSError:  # a read-only home, as in many containers
-        built = Path(tempfile.mkdtemp()) / _FOLDER
+        built = Path(tempfile.mkdtemp()) / built.name
         atexit.register(shutil.rmtree, built.parent, ignore_errors=True)
-        _build(files, built)
-    return MiniLM(built)
+        _build(model, files, built)
+    return MiniLM(model, built)
 
 
-def _build(files: published.Files, built: Path) -> None:
+def _build(model: Published, files: Files, built: Path) -> None:
     """Make the folder appear whole or not at all, however many processes start together."""
     from assistant.encoders.packed_graph import write_model
 
@@ -46,7 +46,7 @@ def _build(files: published.Files, built: Path) -> None:
     with tempfile.TemporaryDirectory(dir=built.parent) as scratch:
         draft = Path(scratch) / built.name
         draft.mkdir()
-        write_model(files, draft)
+        write_model(model, files, draft)
         try:
             draft.rename(built)
         except OSError:
@@ -54,11 +54,11 @@ def _build(files: published.Files, built: Path) -> None:
                 raise
 
 
-def _verify_once(files: published.Files, built: Path) -> None:
+def _verify_once(model: Published, files: Files, built: Path) -> None:
     """Check a user's files, unless the very same ones have passed before."""
     facts = [(str(p.resolve()), p.stat().st_size, p.stat().st_mtime_ns) for p in files]
     receipt = built / f"verified-{hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]}"
     if not receipt.exists():
-        published.verify(files)
+        model.verify(files)
         with contextlib.suppress(OSError):
             receipt.touch()

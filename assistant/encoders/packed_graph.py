@@ -18,12 +18,12 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
+from safetensors.numpy import load_file
 
 from assistant.encoders import minilm
-from assistant.encoders.minilm import DIMENSIONS, HEADS, MAX_TOKENS
-from assistant.encoders.published import Files
+from assistant.encoders.minilm import DIMENSIONS, HEADS
+from assistant.encoders.published import Files, Published
 
-_LAYERS = 6
 _HEAD_SIZE = DIMENSIONS // HEADS
 _RUNTIME_OPS = "com.microsoft"
 _INPUTS: dict[str, tuple[int, list[str | int]]] = {
@@ -38,20 +38,28 @@ _INPUTS: dict[str, tuple[int, list[str | int]]] = {
 Weights = dict[str, NDArray[Any]]
 
 
-def write_model(files: Files, folder: Path) -> None:
+def write_model(published: Published, files: Files, folder: Path) -> None:
     """Fill a folder with all that `MiniLM` needs."""
-    weights = _read_weights(files.model)
+    read = _read_onnx if "onnx/model.onnx" in published.sha256 else _read_safetensors
+    weights = read(files.model)
     shutil.copyfile(files.tokenizer, folder / minilm.TOKENIZER)
     np.save(folder / minilm.WORDS, weights["embeddings.word_embeddings.weight"])
-    positions = weights["embeddings.position_embeddings.weight"][:MAX_TOKENS]
+    positions = weights["embeddings.position_embeddings.weight"][: published.max_tokens]
     first_sentence = weights["embeddings.token_type_embeddings.weight"][0]
     np.save(folder / minilm.POSITIONS, positions + first_sentence)
     # Weights outside the graph's own file are mapped, not parsed, which loads far sooner.
-    model = _Graph(weights).model()
+    model = _Graph(weights).model(published.layers)
     onnx.save(model, folder / minilm.GRAPH, save_as_external_data=True, location="graph.weights")
 
 
-def _read_weights(path: Path) -> Weights:
+def _read_safetensors(path: Path) -> Weights:
+    # PyTorch keeps a dense layer's matrix the other way round.
+    return {
+        name: array if "embeddings" in name else array.T for name, array in load_file(path).items()
+    }
+
+
+def _read_onnx(path: Path) -> Weights:
     graph = onnx.load(path).graph
     weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
     # The export numbered the matrices, but the nodes that use them still have their layers' names.
@@ -70,9 +78,9 @@ class _Graph:
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
 
-    def model(self) -> onnx.ModelProto:
+    def model(self, layers: int) -> onnx.ModelProto:
         hidden = self._normalise("embedded", "embeddings")
-        for index in range(_LAYERS):
+        for index in range(layers):
             hidden = self._layer(hidden, f"encoder.layer.{index}")
         inputs = [helper.make_tensor_value_info(name, *kind) for name, kind in _INPUTS.items()]
         output = helper.make_tensor_value_info(hidden, *_INPUTS["embedded"])

@@ -16,11 +16,13 @@ from assistant.encoders.minilm import DIMENSIONS, MiniLM
 from assistant.encoders.model_cache import open_model
 from assistant.encoders.repeats import RepeatCache
 from assistant.measures.forward_flow import ForwardFlow
+from assistant.speech.sentences import sentences_of
 from scripts.benchmarks.live import recorded
 from scripts.benchmarks.table import Row, seconds, show
 
-PEER = f"sentence-transformers/{published.NAME}"
+PEER = f"sentence-transformers/{published.ENGLISH.name}"
 MEETINGS = ("ami/ES2002a", "ami/TS3005d", "icsi/Bmr006")
+DEBATES = {"French": "fredsum/Autain_Attal_Bardella", "Chinese": "archive-tw/zh-2016-04-16-8545"}
 FLOP_PER_TOKEN = 2 * 6 * 12 * DIMENSIONS**2  # the dense layers; attention adds about 1%
 
 
@@ -34,6 +36,22 @@ def measure() -> Iterator[Row]:
         yield _batched(f"{name}, as spoken, with its repeats", model, peer, texts)
     yield _against_ceiling(model, distinct)
     yield _start_up()
+    yield from _multilingual()
+
+
+def _multilingual() -> Iterator[Row]:
+    model = open_model(published.MULTILINGUAL)
+    peer = SentenceTransformer(published.MULTILINGUAL.repository, device="cpu")
+    for language, name in DEBATES.items():
+        texts = list(dict.fromkeys(said.text for said in recorded(name)))[:100]
+        # A live source sends about a sentence at a time.
+        sentences = list(dict.fromkeys(s for text in texts for s in sentences_of(text)))[:200]
+        yield Row(
+            f"One new utterance in {language} to its vector",
+            _median_call(lambda text: model.encode([text]), sentences),
+            peer=_median_call(peer.encode, sentences),
+            peer_name="one sentence-transformers call",
+        )
 
 
 def _one_at_a_time(encoder: Encoder, peer: SentenceTransformer, texts: list[str]) -> Iterator[Row]:

@@ -16,13 +16,15 @@ FEWEST_WORDS = 2
 _RECENT_WINDOWS = 3
 
 
-def window_topics(tokens: Tokens, words: list[str], community_of_act: Integers) -> list[Topic]:
+def window_topics(
+    tokens: Tokens, words: list[str], community_of_act: Integers, language: str = "en"
+) -> list[Topic]:
     """The last window's topics, largest first. A community with too few telling words is none."""
     first = tokens.acts - WINDOW_ACTS
     term, terms = terms_of(tokens, words)
     said = term[tokens.act >= first]
     communities = community_of_act[tokens.act[tokens.act >= first]]
-    telling = meaningful(said.tolist(), terms, np.bincount(term))
+    telling = meaningful(said.tolist(), terms, np.bincount(term), language)
     weights = _weights(tokens, term)
 
     scores: dict[int, dict[str, float]] = defaultdict(dict)

@@ -1,20 +1,16 @@
 """Terms: the words, or pairs of characters, that a topic may be named by."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 
 from assistant.measures.language import Integers, Tokens
+from assistant.speech.language import stop_words
 from assistant.speech.words import is_unspaced
 
 LONG_WORD = 8  # letters; more than that say no more about a word
 
-_ENGLISH, _OTHERS = (
-    frozenset(Path(__file__).with_name(f"small_words_{kind}.txt").read_text("utf-8").split())
-    for kind in ("english", "others")
-)
-_ENGLISH_SHARE = 0.2  # the list covers about half of English speech, and little of any other
+_COVERED = 0.2  # a full list covers about half of what is said in its language
 _NO_NAME = re.compile(r"'|^\d+$|(.)\1\1|^[\u3040-\u309f]")  # "don't", "12", "hmmm", hiragana
 _KANA = re.compile("[\u3040-\u30ff\uff66-\uff9f]")
 _STEM = 5  # letters
@@ -41,13 +37,14 @@ def terms_of(tokens: Tokens, words: list[str]) -> tuple[Integers, list[str]]:
     return term, alone + joined
 
 
-def meaningful(said: list[int], terms: list[str], totals: Integers) -> set[int]:
+def meaningful(said: list[int], terms: list[str], totals: Integers, language: str) -> set[int]:
     """Which of a window's terms are neither fillers nor function words.
 
-    English has a full list of those. In any other language they give themselves away by being
+    Where a list of those covers little of the speech, they also give themselves away by being
     short, or by being among the few words that make up half of all that is said.
     """
-    if sum(terms[index] in _ENGLISH for index in said) >= _ENGLISH_SHARE * len(said):
+    listed = stop_words(language)
+    if sum(terms[index] in listed for index in said) >= _COVERED * len(said):
         shortest, most_times = 3, int(totals.max())
     else:
         shortest = min(5, round(sum(len(terms[index]) for index in said) / len(said)) + 1)
@@ -55,7 +52,7 @@ def meaningful(said: list[int], terms: list[str], totals: Integers) -> set[int]:
         most_times = max(3, int(falling[np.searchsorted(falling.cumsum(), falling.sum() / 2)]))
 
     def passes(word: str, times: int) -> bool:
-        if word in _ENGLISH or word in _OTHERS or _NO_NAME.search(word):
+        if word in listed or _NO_NAME.search(word):
             return False
         if is_unspaced(word):
             return len(word) > 1

@@ -30,7 +30,7 @@ def cache(tmp_path, monkeypatch):
 def folder(tmp_path, cache):
     """The published files, as a user would copy them."""
     (tmp_path / "model").mkdir()
-    for path in published.download():
+    for path in published.ENGLISH.download():
         shutil.copyfile(path, tmp_path / "model" / path.name)
     return tmp_path / "model"
 
@@ -67,30 +67,43 @@ def test_a_warm_start_needs_no_network_and_no_heavy_import(offline):
 
 
 def test_no_network_and_no_model_says_what_to_do_without_retrying(offline):
-    done = run_python("from assistant.encoders.published import download; download()", offline)
+    done = run_python(
+        "from assistant.encoders.published import ENGLISH; ENGLISH.download()", offline
+    )
     assert "InputError: cannot download the language model" in done.stderr
     assert "--encoder FOLDER" in done.stderr
     assert "Retrying" not in done.stderr
 
 
+def test_a_home_that_cannot_be_written_to_is_named_as_the_cause(offline, tmp_path):
+    (tmp_path / "hub").touch()  # unlike a folder's permissions, this stops root too
+    done = run_python(
+        "from assistant.encoders.published import ENGLISH; ENGLISH.download()", offline
+    )
+    complaint = done.stderr.splitlines()[-1]
+    assert f"cannot save the language model all-MiniLM-L6-v2 in {tmp_path / 'hub'}" in complaint
+    assert "HF_HOME" in complaint
+    assert "network" not in complaint
+
+
 def test_a_folder_is_read_without_the_hub_and_not_hashed_at_every_start(
     encoder, folder, monkeypatch
 ):
-    monkeypatch.delattr(published, "download")
+    monkeypatch.delattr(published.Published, "download")
     assert_works(load_encoder(folder), encoder)
-    open_model(folder)
-    monkeypatch.delattr(published, "verify")
-    assert_works(open_model(folder), encoder)
+    open_model(source=folder)
+    monkeypatch.delattr(published.Published, "verify")
+    assert_works(open_model(source=folder), encoder)
 
 
 @pytest.mark.parametrize("warm", [False, True])
 def test_a_model_with_another_checksum_is_refused(folder, warm):
     if warm:
-        open_model(folder)
+        open_model(source=folder)
     with (folder / "model.onnx").open("ab") as model:
         model.write(b"\0")
     with pytest.raises(InputError, match=r"model\.onnx is damaged or is not from all-MiniLM"):
-        open_model(folder)
+        open_model(source=folder)
 
 
 def test_a_folder_without_the_model_names_what_is_missing(tmp_path):
@@ -115,7 +128,7 @@ def test_a_damaged_cache_is_rebuilt(encoder, cache, name):
 
 def test_first_starts_at_the_same_moment_leave_one_whole_cache(encoder, cache):
     with ThreadPoolExecutor(2) as pool:
-        for model in pool.map(open_model, [None, None]):
+        for model in pool.map(open_model, [published.ENGLISH] * 2):
             assert_works(model, encoder)
     assert len(list(cache.iterdir())) == 1
 
@@ -139,7 +152,9 @@ def test_another_model_without_the_extra_says_to_install_it(monkeypatch):
 
 def test_a_sentence_transformers_folder_gives_unit_vectors_of_its_own_size(tmp_path):
     library = need_module("sentence_transformers")
-    tokenizer = need_module("tokenizers").Tokenizer.from_file(str(published.download().tokenizer))
+    tokenizer = need_module("tokenizers").Tokenizer.from_file(
+        str(published.ENGLISH.download().tokenizer)
+    )
     words = library.sentence_transformer.modules.StaticEmbedding(tokenizer, embedding_dim=8)
     library.SentenceTransformer(modules=[words]).save(str(tmp_path))
     vectors = load_encoder(tmp_path).encode(TEXTS)

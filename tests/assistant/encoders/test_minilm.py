@@ -45,7 +45,7 @@ def model():
 @pytest.fixture(scope="module")
 def oracle():
     need_module("sentence_transformers")
-    return load_encoder(f"sentence-transformers/{published.NAME}")
+    return load_encoder(f"sentence-transformers/{published.ENGLISH.name}")
 
 
 def flows(vectors):
@@ -100,7 +100,7 @@ def test_a_vector_does_not_depend_on_threads(model, monkeypatch):
 
 
 def test_skipping_the_end_of_a_long_text_changes_no_token(model):
-    plain = Tokenizer.from_file(str(published.download().tokenizer))
+    plain = Tokenizer.from_file(str(published.ENGLISH.download().tokenizer))
     plain.no_padding()
     plain.enable_truncation(256)
     # Sparse texts reach their 256th token right around the cut.

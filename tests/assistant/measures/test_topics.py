@@ -2,6 +2,7 @@ import pytest
 
 from assistant.measures.communities import greedy_communities
 from assistant.measures.topics import window_topics
+from assistant.speech.language import detect_language
 from assistant.speech.words import words_of
 from tests.assistant.measures.talk import grown
 
@@ -10,7 +11,8 @@ def topics_of(script):
     graph = grown(script)
     tokens = graph.tokens()
     of_acts = greedy_communities(tokens)[tokens.speakers :][: tokens.acts]
-    return window_topics(tokens, list(graph.words), of_acts)
+    language = detect_language(" ".join(words) for _, words in script)
+    return window_topics(tokens, list(graph.words), of_acts, language)
 
 
 def conversation(lines, acts=20):
@@ -61,7 +63,7 @@ def test_forms_of_one_word_name_a_topic_once():
             {"factura", "proveedor"},
             {"pues", "que", "del", "claro", "porque"},
         ),
-        (  # no list covers Finnish
+        (  # "joo" is on no list
             ["No niin, se on se budjetti ja aikataulu.", "Joo, niin on, joo."],
             {"budjetti", "aikataulu"},
             {"niin", "joo", "se", "on"},
