@@ -51,7 +51,7 @@ class _Recorder:
             self._meeting.handle(message, _ANY_VECTOR)
         return self._examples(no_rows)
 
-    def track(self) -> Self:
+    def track(self, attendance: object = None) -> Self:
         return self
 
     def update(self, fragment: Fragment) -> None:
@@ -73,6 +73,9 @@ class _Recorder:
 
     def forecast(self, window: WindowEvent) -> ForecastEvent:
         return ForecastEvent(window=window.window, speakers={}, p_quiet={}, reasons={})
+
+    def reasons(self, forecast: ForecastEvent) -> dict[str, list[str]]:
+        return forecast.reasons
 
     def _number(self, name: str) -> int:
         if name not in self._numbers:

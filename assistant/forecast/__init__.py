@@ -4,6 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
+from assistant.analysis.attendance import Attendance
 from assistant.errors import InputError
 from assistant.events import ForecastEvent, WindowEvent
 from assistant.forecast import ensemble, paper
@@ -24,11 +25,14 @@ class Tracker(Listener, Protocol):
     def forecast(self, window: WindowEvent) -> ForecastEvent:
         """Changes no state that later results depend on: recovery skips it."""
 
+    def reasons(self, forecast: ForecastEvent) -> dict[str, list[str]]:
+        return forecast.reasons
+
 
 class Forecaster(Protocol):
     """An immutable model, shared by all meetings and threads."""
 
-    def track(self) -> Tracker: ...
+    def track(self, attendance: Attendance | None = None) -> Tracker: ...
 
 
 def load_forecaster(model: str | Path | None = None) -> Model:

@@ -39,7 +39,7 @@ class Ensemble:
         self.networks = networks
         self._stacked = Weights(*map(np.stack, zip(*networks, strict=True)))
 
-    def track(self) -> "_Tracker":
+    def track(self, attendance: object = None) -> "_Tracker":
         return _Tracker(self)
 
     def predict(self, examples: Examples) -> Prediction:
@@ -91,3 +91,6 @@ class _Tracker(History):
 
     def forecast(self, window: WindowEvent) -> ForecastEvent:
         return self._ensemble.forecast(self, window)
+
+    def reasons(self, forecast: ForecastEvent) -> dict[str, list[str]]:
+        return forecast.reasons

@@ -82,7 +82,7 @@ class PaperForecaster(NamedTuple):
         ]
         return trees._replace(concentrations=np.array(concentrations))
 
-    def track(self) -> Self:
+    def track(self, attendance: object = None) -> Self:
         """The window's event holds all that it needs, so it is its own tracker."""
         return self
 
@@ -91,6 +91,9 @@ class PaperForecaster(NamedTuple):
     def rename(self, old: str, to: str) -> None: ...
 
     def close(self, window: WindowEvent) -> None: ...
+
+    def reasons(self, forecast: ForecastEvent) -> dict[str, list[str]]:
+        return forecast.reasons
 
     def forecast(self, window: WindowEvent) -> ForecastEvent:
         prediction, effects = self._run(paper_rows(window))
