@@ -1,11 +1,11 @@
 """The checks that every request passes before it is routed."""
 
 import socket
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from websockets.datastructures import Headers
+from starlette.datastructures import Headers
 
 from assistant.errors import InputError
 from streams.access.tokens import Grant, Signer
@@ -34,7 +34,7 @@ class Gate:
         require_tokens: bool = False,
     ) -> None:
         self._signer = signer
-        self._origins = {_origin(origin) for origin in origins}
+        self.origins = {_origin(origin) for origin in origins}
         self._hosts = {_hostname(host) for host in hosts}
         self._exposed = not is_loopback(bound_to)
         # A public name on loopback means a proxy, and so the outside world.
@@ -42,8 +42,8 @@ class Gate:
         if self._exposed:
             self._hosts |= {bound_to.lower(), socket.gethostname().lower()}
 
-    def check_site(self, headers: Headers) -> str | None:
-        """Refuse requests that another site makes. Returns an admitted foreign origin, if any."""
+    def check_site(self, headers: Headers, method: str) -> None:
+        """Refuse requests that another site makes."""
         host = header(headers, "Host").lower()
         name = _hostname(host)
         # Rebinding a DNS name to this machine takes a name, so a bare address is safe.
@@ -52,16 +52,15 @@ class Gate:
             raise InputError("foreign_host", "this host name is not allowed: see --allow-host")
 
         origin = header(headers, "Origin").lower()
-        if origin in self._origins:
-            return origin
+        if origin in self.origins:
+            return
         if "Origin" in headers:
             foreign = origin not in (f"http://{host}", f"https://{host}")
         else:  # images and scripts are fetched without one; following a link is harmless
             foreign = header(headers, "Sec-Fetch-Site") in ("cross-site", "same-site")
-            foreign &= header(headers, "Sec-Fetch-Dest") != "document"
+            foreign &= method != "GET" or header(headers, "Sec-Fetch-Dest") != "document"
         if foreign:
             raise InputError("foreign_origin", "this origin is not allowed: see --allow-origin")
-        return None
 
     def identify(self, headers: Headers) -> Grant:
         """A token always counts, even where none is needed, so a private link stays private."""
@@ -76,9 +75,16 @@ class Gate:
         return LOCAL_USER
 
 
+def chosen_subprotocol(offers: Sequence[str]) -> str | None:
+    """A browser hangs up unless one of its offers is chosen. The token is echoed only if alone."""
+    if SUBPROTOCOL in offers:
+        return SUBPROTOCOL
+    return next((offer for offer in offers if offer.startswith(TOKEN_SUBPROTOCOL)), None)
+
+
 def header(headers: Headers, name: str) -> str:
     """A header's value, with repeats joined as HTTP prescribes."""
-    return ",".join(headers.get_all(name))
+    return ",".join(headers.getlist(name))
 
 
 def _is_address(host: str) -> bool:

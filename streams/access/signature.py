@@ -4,7 +4,7 @@ import base64
 import hmac
 import re
 
-from websockets.datastructures import Headers
+from starlette.datastructures import Headers
 
 from assistant.errors import InputError
 from streams.access.gate import header

@@ -4,12 +4,11 @@ import asyncio
 import logging
 import ssl
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-
-from websockets.asyncio.server import Server, serve
+from contextlib import AsyncExitStack, asynccontextmanager
 
 from assistant.errors import InputError
 from streams.access.gate import Gate, is_loopback
+from streams.access.signature import RecallSignature
 from streams.access.tokens import Signer
 from streams.hosting.abandoned import end_abandoned
 from streams.hosting.batch import BatchRouter
@@ -17,18 +16,18 @@ from streams.hosting.intake import Intake
 from streams.hosting.meetings import HostedMeetings
 from streams.hosting.shared_models import SharedModels
 from streams.journal import open_journal
-from streams.protocol import MAX_FRAME_BYTES
-from streams.server.audience import Audience
+from streams.server.connections.registry import OpenConnections
 from streams.server.feeds.switchboard import Switchboard
-from streams.server.reception import Reception, add_reply_headers, select_subprotocol
+from streams.server.listener import Listener
+from streams.server.routes import build_app
+from streams.server.services import Services
 from streams.server.settings import Settings
-from streams.server.visit import Connection, Services
+from streams.server.subscriptions.subscribers import Subscribers
 from streams.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 15
-_GOODBYE_SECONDS = 2
 
 
 @asynccontextmanager
@@ -72,60 +71,40 @@ async def running_server(
             await stack.enter_async_context(bridge.running(hosted, router))
 
         intake = Intake(router)
-        feeds = Switchboard(journal, intake)
-        services = Services(settings, journal, intake, Audience(journal), signer, feeds)
-        reception = Reception(services, gate)
-        server = await _listen(settings, reception, tls)
-        stack.push_async_callback(_drain, server, services, reception)
+        secret = settings.recall_secret
+        services = Services(
+            settings=settings,
+            journal=journal,
+            intake=intake,
+            gate=gate,
+            signer=signer,
+            connections=OpenConnections(signer, settings.max_connections),
+            subscribers=Subscribers(journal),
+            feeds=Switchboard(journal, intake),
+            recall_signature=None if secret is None else RecallSignature(secret),
+        )
+        listener = await Listener.open(build_app(services), settings.host, settings.port, tls)
+        stack.push_async_callback(_drain, listener, services)
         chores = Tasks()
         stack.push_async_callback(chores.finish)
         chores.start(hosted.vacate_idle())
-        chores.start(reception.close_lapsed())
+        chores.start(services.connections.close_lapsed())
         chores.start(end_abandoned(journal, router, intake, settings.end_after))
 
         if gate.tokens_required:
             log.info("tokens are required: make one with `meeting-assistant token`")
         if not tls and not is_loopback(settings.host):
             log.warning("speech and tokens travel unencrypted: use --tls-cert, or a TLS proxy")
-        yield _address(server, settings, secure=tls is not None)
+        yield _address(listener.port, settings, secure=tls is not None)
 
 
-async def _listen(settings: Settings, reception: Reception, tls: ssl.SSLContext | None) -> Server:
-    try:
-        return await serve(
-            reception.converse,
-            settings.host,
-            settings.port,
-            ssl=tls,
-            backlog=2048,
-            create_connection=Connection,
-            process_request=reception.answer,
-            process_response=add_reply_headers,
-            select_subprotocol=select_subprotocol,
-            server_header=None,
-            compression=None,  # or events could not be framed once for everyone
-            max_size=MAX_FRAME_BYTES,
-            open_timeout=60,  # it covers the whole of a plain request, such as a long report
-            close_timeout=settings.stall_after,
-            ping_timeout=None,  # a slowed publisher's pongs wait behind its messages
-        )
-    except OSError as error:
-        raise InputError(
-            "cannot_listen",
-            f"cannot listen on {settings.host} port {settings.port}: {error.strerror}",
-        ) from None
-
-
-async def _drain(server: Server, services: Services, reception: Reception) -> None:
-    server.server.close()
+async def _drain(listener: Listener, services: Services) -> None:
+    listener.stop_accepting()
     await services.feeds.finish(_DRAIN_SECONDS)  # first: services send nothing twice
     await services.intake.drain(_DRAIN_SECONDS)
     await asyncio.sleep(0.05)  # for the last replies and events to be written
-    server.close()
-    with suppress(TimeoutError):
-        await asyncio.wait_for(server.wait_closed(), _GOODBYE_SECONDS)
-    for connection in reception.open:
-        connection.transport.abort()
+    await services.connections.close_all()
+    await listener.close()
 
 
 def _tls(settings: Settings) -> ssl.SSLContext | None:
@@ -144,7 +123,7 @@ def _tls(settings: Settings) -> ssl.SSLContext | None:
     return context
 
 
-def _address(server: Server, settings: Settings, *, secure: bool) -> str:
+def _address(port: int, settings: Settings, *, secure: bool) -> str:
     host = {"": "localhost", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
     host = f"[{host}]" if ":" in host else host
-    return f"{'https' if secure else 'http'}://{host}:{server.sockets[0].getsockname()[1]}"
+    return f"{'https' if secure else 'http'}://{host}:{port}"

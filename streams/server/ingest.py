@@ -1,60 +1,57 @@
-"""A publisher's connection: messages in, and one reply to each, in order."""
+"""A publisher's messages, and one reply to each, in order."""
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import suppress
 
 import msgspec
-from websockets.asyncio.server import ServerConnection
-from websockets.exceptions import ConnectionClosed
 
 from assistant.errors import InputError
 from assistant.limits import MAX_ID_CHARS
-from assistant.messages import Utterance, parse_json, to_message
+from assistant.messages import Chat, Utterance, parse_json, to_message
 from streams import metrics
 from streams.hosting.intake import Answer, Intake, answered
 from streams.journal.records import Refusal
-from streams.protocol import Ack, Error
-from streams.server.wire import Wire, framed
+from streams.protocol import Ack, Error, Reply
+from streams.server.connections.websocket import Socket, framed
 
-_IN_FLIGHT = 128  # beyond this a publisher is not read from, which slows it down
+IN_FLIGHT = 128  # beyond this a publisher is not read from, which slows it down
 
 Submitted = tuple[str | None, Answer]  # a message's id, and its answer to come
 
 
-async def frames_of(connection: ServerConnection) -> AsyncIterator[str | bytes]:
-    """Everything received, however the connection ends."""
-    with suppress(ConnectionClosed):
-        async for frame in connection:
-            yield frame
-
-
-def submit_frame(intake: Intake, meeting: str, frame: str | bytes, *, speech: bool) -> Submitted:
-    """Submit one frame as a message. `speech` says whether the sender may send utterances."""
-    fields = None
+def submit_json(intake: Intake, meeting: str, text: str | bytes, *, speech: bool) -> Submitted:
     try:
-        if isinstance(frame, bytes):
-            raise InputError("invalid_json", "send JSON in text frames, not binary ones")
-        fields = parse_json(frame)
-        message = to_message(fields)
-        if isinstance(message, Utterance) and not speech:
-            raise InputError("forbidden", "only a publisher may send utterances")
+        fields = parse_json(text)
     except InputError as error:
-        return _id_in(fields), answered(Refusal.of(error))
+        return None, answered(Refusal.of(error))
+    return submit_fields(intake, meeting, fields, speech=speech)
+
+
+def submit_fields(intake: Intake, meeting: str, fields: object, *, speech: bool) -> Submitted:
+    """Submit decoded JSON as a message. `speech` says whether the sender may speak for people."""
+    try:
+        message = to_message(fields)
+        if isinstance(message, Utterance | Chat) and not speech:
+            raise InputError("forbidden", "only a publisher may send utterances and chat")
+    except InputError as error:
+        return id_in(fields), answered(Refusal.of(error))
     return message.id, intake.submit(meeting, message)
 
 
-async def reply_to(submissions: AsyncIterator[Submitted], wire: Wire) -> None:
+async def reply_for(submitted: Submitted) -> Reply:
+    message_id, answer = submitted
+    refusal = answer.result() if answer.done() else await asyncio.shield(answer)
+    metrics.replies.labels(refusal.code if refusal else "ack").inc()
+    return _reply(message_id, refusal)
+
+
+async def reply_to(submissions: AsyncIterator[Submitted], socket: Socket) -> None:
     """Reply to each submission as its answer comes. What was received counts even after a close."""
-    waiting: asyncio.Queue[Submitted | None] = asyncio.Queue(_IN_FLIGHT)
+    waiting: asyncio.Queue[Submitted | None] = asyncio.Queue(IN_FLIGHT)
 
     async def send_replies() -> None:
         while submitted := await waiting.get():
-            message_id, answer = submitted
-            refusal = answer.result() if answer.done() else await asyncio.shield(answer)
-            metrics.replies.labels(refusal.code if refusal else "ack").inc()
-            wire.write(reply_frame(message_id, refusal))
-            await wire.drain()
+            await socket.send(await reply_for(submitted))
 
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(send_replies())
@@ -64,11 +61,14 @@ async def reply_to(submissions: AsyncIterator[Submitted], wire: Wire) -> None:
 
 
 def reply_frame(message_id: str | None, refusal: Refusal | None) -> bytes:
-    reply = Error(message_id, refusal.code, refusal.message) if refusal else Ack(message_id)
-    return framed([msgspec.json.encode(reply)])
+    return framed([msgspec.json.encode(_reply(message_id, refusal))])
 
 
-def _id_in(fields: object) -> str | None:
+def _reply(message_id: str | None, refusal: Refusal | None) -> Reply:
+    return Error(message_id, refusal.code, refusal.message) if refusal else Ack(message_id)
+
+
+def id_in(fields: object) -> str | None:
     """The id of a message that was refused, if it can be sent back."""
     found = fields.get("id") if isinstance(fields, dict) else None
     if isinstance(found, str) and len(found) <= MAX_ID_CHARS:

@@ -31,8 +31,9 @@ def serve_until_stopped(settings: Settings, when_ready: Callable[[str], Awaitabl
         if not task.cancelling():
             loop.call_soon_threadsafe(task.cancel)
 
-    # aiomqtt needs a selector loop, which is not the default on Windows.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+    # aiomqtt needs a selector loop. On Windows that is not the default, and allows 512 sockets.
+    loop_factory = asyncio.SelectorEventLoop if settings.mqtt else None
+    with asyncio.Runner(loop_factory=loop_factory) as runner:
         loop = runner.get_loop()
         task = loop.create_task(main())
         for number in (signal.SIGINT, signal.SIGTERM):

@@ -1,61 +1,96 @@
-"""Every address that the server answers, and who besides an admin may call it."""
+"""The ASGI application: every endpoint, behind the checks that all requests pass."""
 
-import re
-from typing import NamedTuple
-from urllib.parse import unquote
+from http import HTTPStatus
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.types import Receive, Scope, Send
 
 from assistant.errors import InputError
-from assistant.messages import check_meeting_id
-from streams.access.tokens import Role
-from streams.server.endpoints import imports, meetings, pages, sources, streaming
-from streams.server.visit import Endpoint
+from streams.server.endpoint import WEBSOCKET
+from streams.server.endpoints import (
+    events,
+    imports,
+    ingest,
+    links,
+    meetings,
+    operations,
+    pages,
+    reports,
+    sources,
+)
+from streams.server.middleware import SecurityHeaders, SiteCheck
+from streams.server.responses import refuse
+from streams.server.services import Services
 
-ANYONE = None  # no token is asked for: these hold nothing of any meeting
-
-
-class Route(NamedTuple):
-    method: str
-    pattern: str
-    endpoint: Endpoint
-    roles: tuple[Role, ...] | None
-    signed: bool = False  # once there is a --recall-secret, its signature stands in for a token
-
-
-_ID = "(?P<meeting>[^/]*)"
-_SOURCES = f"/v1/(?P<kind>meetings|rooms)/{_ID}/sources"
-_UNSIGNED = "jitsi|vexa|deepgram|assemblyai"
-
-ROUTES = [
-    Route("GET", f"/v1/meetings/{_ID}/ingest", streaming.ingest, ("publisher", "host")),
-    Route("GET", f"{_SOURCES}/(?P<source>recall)/?", sources.feed, ("publisher",), signed=True),
-    Route("GET", f"{_SOURCES}/(?P<source>{_UNSIGNED})/?", sources.feed, ("publisher",)),
-    Route("GET", f"/v1/meetings/{_ID}/events", streaming.meeting_events, ("host", "participant")),
-    Route("GET", f"/v1/meetings/{_ID}/report", meetings.report, ("host",)),
-    Route("GET", f"/v1/meetings/{_ID}/token", meetings.participant_token, ("host",)),
-    Route("GET", f"/v1/meetings/{_ID}", meetings.describe, ("host", "participant")),
-    Route("DELETE", f"/v1/meetings/{_ID}", meetings.delete, ()),
-    Route("GET", "/v1/meetings", meetings.list_all, ()),
-    Route("GET", "/v1/events", streaming.all_events, ()),
-    Route("GET", "/v1/imports", imports.upload, ()),
-    Route("GET", "/metrics", pages.prometheus, ()),
-    Route("GET", "/healthz", pages.health, ANYONE),
-    Route("GET", "/v1/schema", pages.schema, ANYONE),
-    Route("GET", "/", pages.page("home.html"), ANYONE),
-    Route("GET", f"/meetings/{_ID}", pages.page("host.html"), ANYONE),
-    Route("GET", f"/meetings/{_ID}/me", pages.page("participant.html"), ANYONE),
-    Route("GET", "/static/(?P<file>.+)", pages.static, ANYONE),
-]
+_MODULES = (
+    ingest,
+    events,
+    meetings,
+    links,
+    imports,
+    reports,
+    sources,
+    operations,
+    pages,
+)
+ENDPOINTS = [endpoint for module in _MODULES for endpoint in module.ENDPOINTS]
 
 
-def find_route(method: str, path: str) -> tuple[Route, dict[str, str]]:
-    """The route for a request, and the named parts of its path."""
-    matches = [(route, found) for route in ROUTES if (found := re.fullmatch(route.pattern, path))]
-    for route, found in matches:
-        if route.method == method:
-            parts = {name: unquote(part) for name, part in found.groupdict().items()}
-            if "meeting" in parts:
-                check_meeting_id(parts["meeting"])
-            return route, parts
-    if matches:
-        raise InputError("method_not_allowed", "this address does not take that method")
+def build_app(services: Services) -> Starlette:
+    routes: list[BaseRoute] = [
+        WebSocketRoute(endpoint.path, endpoint)
+        if endpoint.method == WEBSOCKET
+        else Route(endpoint.path, endpoint, methods=[endpoint.method])
+        for endpoint in ENDPOINTS
+    ]
+    middleware = [Middleware(SecurityHeaders), Middleware(SiteCheck, services.gate)]
+    if origins := services.gate.origins:
+        allowed = {"allow_methods": ["*"], "allow_headers": ["Authorization", "Last-Event-ID"]}
+        middleware.append(Middleware(CORSMiddleware, origins, **allowed))  # type: ignore[arg-type]
+    app = Starlette(
+        routes=[*routes, Mount("/static", pages.static_files())],
+        middleware=middleware,
+        exception_handlers={InputError: _refused, HTTPException: _unrouted, Exception: _failed},
+    )
+    app.router.redirect_slashes = False
+    app.router.default = _not_found
+    app.state.services = services
+    app.state.endpoints = ENDPOINTS
+    return app
+
+
+async def _refused(_: HTTPConnection, error: Exception) -> Response:
+    assert isinstance(error, InputError)
+    return refuse(error)
+
+
+async def _unrouted(request: HTTPConnection, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    if error.status_code != HTTPStatus.METHOD_NOT_ALLOWED:
+        return refuse(InputError("not_found", "there is no such file"))
+    response = refuse(InputError("method_not_allowed", "this address does not take that method"))
+    methods = {method for route in _routes_at(request.scope) for method in route.methods or ()}
+    response.headers["Allow"] = ", ".join(sorted(methods or {"GET", "HEAD"}))
+    return response
+
+
+async def _failed(_: HTTPConnection, error: Exception) -> Response:
+    return refuse(InputError("internal_error", "the server failed on this request"))
+
+
+async def _not_found(scope: Scope, receive: Receive, send: Send) -> None:
+    sockets = (route for route in scope["app"].routes if isinstance(route, WebSocketRoute))
+    if any(route.path_regex.match(scope["path"]) for route in sockets):
+        raise InputError("upgrade_required", "this address is a WebSocket")
     raise InputError("not_found", "there is nothing at this address")
+
+
+def _routes_at(scope: Scope) -> list[Route]:
+    routes = (route for route in scope["app"].routes if isinstance(route, Route))
+    return [route for route in routes if route.path_regex.match(scope["path"])]

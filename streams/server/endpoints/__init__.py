@@ -1,1 +1,1 @@
-"""What each address does. `routes.py` lists them, and who may call each."""
+"""What each address does, and who may call it. `routes.py` gathers them."""

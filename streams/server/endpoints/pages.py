@@ -1,54 +1,38 @@
-"""The dashboard's files, and the addresses that an operator's tools read."""
+"""The dashboard's files. They hold nothing of any meeting, so they need no token."""
 
+import mimetypes
 from pathlib import Path
 
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from websockets.http11 import Response
+from starlette.responses import FileResponse, Response
+from starlette.staticfiles import StaticFiles
 
-from assistant.errors import InputError
-from streams.protocol import json_schema
-from streams.server.http import respond, respond_json
-from streams.server.visit import Endpoint, Visit
+from streams.server.context import RequestContext
+from streams.server.endpoint import ANYONE, Endpoint
+from streams.server.middleware import PAGE_POLICY
 
-_STATIC = Path(__file__).parents[2] / "dashboard" / "static"
-_KINDS = {
-    ".html": "text/html; charset=utf-8",
-    ".css": "text/css; charset=utf-8",
-    ".js": "text/javascript; charset=utf-8",
-    ".svg": "image/svg+xml",
-}
-# Requests are looked up here and never joined to a path.
-_FILES = {
-    path.relative_to(_STATIC).as_posix(): path
-    for path in _STATIC.rglob("*")
-    if path.suffix in _KINDS
-}
+_FOLDER = Path(__file__).parents[2] / "dashboard" / "static"
+# A report is shown in a frame, which inherits its page's policy, and has its styles inline.
+_REPORT_POLICY = PAGE_POLICY.replace("style-src 'self'", "style-src 'self' 'unsafe-inline'")
 
 
-def page(name: str) -> Endpoint:
-    async def endpoint(visit: Visit) -> Response:
-        return _file(name)
-
-    return endpoint
+def static_files() -> StaticFiles:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may have it as text/plain
+    return StaticFiles(directory=_FOLDER)
 
 
-async def static(visit: Visit) -> Response:
-    return _file(visit.path["file"])
+def _page(path: str, name: str, policy: str = PAGE_POLICY) -> Endpoint:
+    async def page(request: RequestContext) -> Response:
+        return FileResponse(_FOLDER / name, headers={"Content-Security-Policy": policy})
+
+    return Endpoint("GET", path, page, ANYONE)
 
 
-async def health(visit: Visit) -> Response:
-    return respond_json({"status": "ok"})
-
-
-async def prometheus(visit: Visit) -> Response:
-    return respond(generate_latest(), CONTENT_TYPE_LATEST)
-
-
-async def schema(visit: Visit) -> Response:
-    return respond_json(json_schema())
-
-
-def _file(name: str) -> Response:
-    if name not in _FILES:
-        raise InputError("not_found", "there is no such file")
-    return respond(_FILES[name].read_bytes(), _KINDS[_FILES[name].suffix])
+ENDPOINTS = [
+    _page("/", "home.html"),
+    _page("/meetings/{meeting}", "host.html"),
+    _page("/meetings/{meeting}/me", "participant.html"),
+    _page("/p", "participant.html"),
+    _page("/join", "join.html"),
+    _page("/meetings/{meeting}/report", "report.html", _REPORT_POLICY),
+    _page("/series/{series:path}", "report.html", _REPORT_POLICY),
+]

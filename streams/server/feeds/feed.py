@@ -15,10 +15,10 @@ from streams.hosting.intake import Intake
 from streams.journal import Journal, StorageError
 from streams.journal.records import Refusal
 from streams.protocol import PASSING_ERRORS
+from streams.server.connections.websocket import Socket
 from streams.server.feeds.backlog import Backlog
 from streams.server.feeds.calls import BREAK_SECONDS, meeting_for
-from streams.server.ingest import frames_of, reply_frame
-from streams.server.wire import Wire
+from streams.server.ingest import reply_frame
 from streams.sources import Translator
 from streams.sources.base import Messages
 
@@ -55,14 +55,13 @@ class Feed:
     """
 
     def __init__(
-        self, target: Target, journal: Journal, intake: Intake, wire: Wire, *, acks: bool
+        self, target: Target, journal: Journal, intake: Intake, socket: Socket, *, acks: bool
     ) -> None:
         self.target = target
         self.meeting: str | None = None  # known from the first frame until the meeting's end
-        self.connection = wire.connection
+        self.connection = socket
         self._journal = journal
         self._intake = intake
-        self._wire = wire
         self._acks = acks
         self._translator = target.source()
         self._backlog = Backlog()
@@ -76,11 +75,11 @@ class Feed:
     def settled(self) -> bool:
         """Whether the connection is open, with all that it has brought in the journal."""
         idle = self._waiting and not self._backlog and self._translator.due is None
-        return idle and self._wire.open
+        return idle and self.connection.open
 
     async def run(self, turn: asyncio.Future[None]) -> None:
         """Read from the start, and translate once `turn` has come, until the connection closes."""
-        reading = asyncio.create_task(self._backlog.fill(frames_of(self.connection)))
+        reading = asyncio.create_task(self._backlog.fill(self.connection.frames()))
         try:
             await turn
             await self._work()
@@ -118,8 +117,8 @@ class Feed:
             refusal = await self._store_all(self._translator.read(fields, at))
         if self._acks:
             self._owed.append(reply_frame(str(self._frames), refusal))
-        elif refusal and self._wire.ready:
-            self._wire.write(reply_frame(str(self._frames), refusal))
+        elif refusal and self.connection.ready:
+            self.connection.write(reply_frame(str(self._frames), refusal))
 
     async def _is_next_call(self, at: float) -> bool:
         """A room's microphone may stay on from one call to the next. But those who end a meeting
@@ -181,8 +180,8 @@ class Feed:
     async def _acknowledge(self) -> None:
         """A frame whose words are still held back is not yet safe, and may have to come again."""
         while len(self._owed) > (0 if self._translator.due is None else _MOST_OWED):
-            self._wire.write(self._owed.popleft())
-            await self._wire.drain()
+            self.connection.write(self._owed.popleft())
+            await self.connection.drain()
 
     def _reported(self, refusal: Refusal) -> Refusal:
         metrics.replies.labels(refusal.code).inc()

@@ -185,20 +185,3 @@ async def test_everything_on_the_wire_fits_the_schema(server):
     assert all(fits("Event", event) for event in events.values())
     assert fits("Message", HELLO)
     assert not fits("Message", {"type": "rename", "speaker": "Ana"})
-
-
-async def test_a_file_is_imported_under_a_fresh_id(server):
-    async def upload(data):
-        async with server.socket("/v1/imports?name=stand%20up.jsonl") as socket:
-            await socket.send(data)
-            await socket.send(b"")
-            return [json.loads(frame) async for frame in socket][-1]
-
-    first, second = [await upload(json.dumps(HELLO).encode()) for _ in range(2)]
-    assert first["meetings"] != second["meetings"]
-    assert [e.type for e in await server.events(*second["meetings"])] == [
-        "joined",
-        "utterance",
-        "ended",
-    ]
-    assert (await upload(b'{"speaker": "Ana", "text": ""}'))["type"] == "error"

@@ -1,0 +1,1 @@
+"""Pushing events and states to those who follow a meeting."""
