@@ -36,7 +36,7 @@ _STATUS_OF_CODE = {
 
 
 class Problem(msgspec.Struct, omit_defaults=True):
-    """Why a request was refused. With `other_meeting`, `meeting` is the one that the token opens."""
+    """Why a request was refused. With `other_meeting`, `meeting` is the token's own."""
 
     code: str
     message: str
