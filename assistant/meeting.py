@@ -1,41 +1,35 @@
-"""One meeting, from messages to events. Serving, replay, analysis and training all run this."""
+"""One meeting, from messages to events and state. Serving, analysis and training all run this."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
-from typing import TypeVar
 
-import msgspec
+from msgspec.structs import replace
 
-from assistant.alerts import Alerts, AlertSettings
+from assistant.alerts import AlertSettings
+from assistant.analysis.analysis import Analysis
+from assistant.analysis.announcer import Announcer
+from assistant.analysis.attendance import Attendance
+from assistant.analysis.snapshot import state_of
 from assistant.encoders import Encoder, load_encoder
 from assistant.errors import InputError
-from assistant.events import (
-    AlertEvent,
-    EndedEvent,
-    Event,
-    JoinedEvent,
-    LeftEvent,
-    RenamedEvent,
-    UtteranceEvent,
-    WindowEvent,
-)
+from assistant.events import Event, ForecastEvent, WindowEvent, encode_event
 from assistant.forecast import Forecaster, load_forecaster
-from assistant.measures.forward_flow import ForwardFlow
 from assistant.measures.graphs import Graphs
-from assistant.messages import Join, Leave, Message, Rename, Utterance
-from assistant.recording import utterance_id
-from assistant.roster import Roster
-from assistant.speech.acts import ActSplitter
-from assistant.speech.fragment import Fragment, Listener, Vector
-from assistant.window import Window
+from assistant.messages import Dismiss, Message, Utterance, text_of
+from assistant.speech.fragment import Vector
+from assistant.state import History, State
+from assistant.transcript import Description, Entry, Roster, Transcript
 
 _BATCH = 4096  # messages embedded together by `run`
-_E = TypeVar("_E", bound=Event)
 
 
 class Meeting:
-    """The same messages always give the same events.
+    """The same messages always give the same events. Use it from one thread at a time.
+
+    A correction changes the transcript at once. The analysis is made anew only when it is next
+    needed, so many corrections in a row cost one replay.
 
     Args:
         id: Stamped on every event.
@@ -55,22 +49,50 @@ class Meeting:
         graphs: bool = True,
     ) -> None:
         self.id = id
-        self.seq = 0
-        self.utterances = 0
-        self.ended = False
-        self.roster = Roster()
-        self.graphs = Graphs()
-        self._measure_graphs = graphs
         self._encoder = encoder
-        self._flow = ForwardFlow()
-        self._splitter = ActSplitter()
-        self._window = Window(0)
-        self._tracker = (forecaster or load_forecaster()).track()
-        self._alerts = Alerts(alerts or AlertSettings())
-        self._listeners: list[Listener] = [self.graphs, self._tracker, self._alerts]
-        self._waiting: deque[Fragment] = deque()  # heard, but beyond the window that is due
-        self._digests: dict[str, int] = {}  # of each message with an id, to recognise repeats
-        self._at: int | msgspec.UnsetType = msgspec.UNSET
+        self._forecaster = forecaster
+        self._alerts = alerts or AlertSettings()
+        self._measures_graphs = graphs
+        self._transcript = Transcript()
+        self._announcer = Announcer(id, self._transcript.roster)
+        self._analysis: Analysis | None = None  # None once the transcript has changed under it
+        self._analysed = 0  # entries of the transcript
+        self._pending: deque[Entry] = deque()  # the latest entries, whose events are still to come
+        self._state: State | None = None
+
+    @property
+    def seq(self) -> int:
+        return self._announcer.seq
+
+    @property
+    def ended(self) -> bool:
+        return self._transcript.ended
+
+    @property
+    def utterances(self) -> int:
+        return self._transcript.utterances
+
+    @property
+    def roster(self) -> Roster:
+        return self._transcript.roster
+
+    @property
+    def description(self) -> Description:
+        return self._transcript.description
+
+    @property
+    def encoder(self) -> Encoder:
+        """The model whose vectors this meeting takes."""
+        return self._encoder or load_encoder()
+
+    @property
+    def graphs(self) -> Graphs:
+        return self._current().graphs
+
+    @property
+    def stale(self) -> bool:
+        """Whether `state` and `history` would have to replay the meeting first."""
+        return self._analysed + len(self._pending) < len(self._transcript.entries)
 
     def handle(self, message: Message, vector: Vector | None = None) -> list[Event]:
         """Take one message and return all its events: none for a repeat.
@@ -78,154 +100,159 @@ class Meeting:
         Raises:
             InputError: The message cannot be taken. The meeting is as it was.
         """
+        if vector is None and (text := text_of(message)):
+            [vector] = self.encoder.encode([text])
         events = self.hear(message, vector)
-        while self.window_due:
-            events += self.close_window()
+        while self.work_due:
+            events += self.work()
         return events
 
     def run(self, messages: Iterable[Message]) -> Iterator[Event]:
         """Handle messages that are already at hand, embedding many at a time."""
         remaining = iter(messages)
         while batch := list(islice(remaining, _BATCH)):
-            vectors = iter(self._embed([m.text for m in batch if isinstance(m, Utterance)]))
+            texts = [text for message in batch if (text := text_of(message))]
+            vectors = iter(self.encoder.encode(texts) if texts else ())
             for message in batch:
-                vector = next(vectors) if isinstance(message, Utterance) else None
-                yield from self.handle(message, vector)
+                yield from self.handle(message, next(vectors) if text_of(message) else None)
 
-    def hear(
-        self, message: Message, vector: Vector | None = None, at: int | None = None
-    ) -> list[Event]:
-        """The quick half of `handle`. Call `close_window` next for as long as `window_due`."""
-        if self.is_repeat(message):
-            return []
-        if self.ended:
-            raise InputError("meeting_ended", f"meeting {self.id} has ended")
-        event = self._apply(message, vector)
-        if message.id is not None:
-            self._digests[message.id] = _digest(message)
-        self._at = msgspec.UNSET if at is None else at
-        return self._stamped([event] if event else [])
+    def state(self, until: int | None = None) -> State:
+        """How things stand, or how they stood after the first `until` lines."""
+        if until is None and self._state is not None:
+            return self._state
+        state = state_of(self._current(), self._transcript, until)
+        state.meeting, state.seq = self.id, self.seq
+        state.alerts = [self._announcer.as_told(alert) for alert in state.alerts]
+        state.forecast = state.forecast and replace(state.forecast, meeting=self.id)
+        if until is None:
+            self._state = state
+        return state
 
-    @property
-    def window_due(self) -> bool:
-        return self._window.full
+    def history(self, lines_from: int = 0, windows_from: int = 0) -> History:
+        """The corrected lines, the windows and the alerts."""
+        log = self._current().log
+        return History(
+            revision=self._transcript.revision,
+            lines_from=lines_from,
+            lines=log.lines[lines_from:],
+            windows=log.windows[windows_from:],
+            alerts=[replace(episode) for episode in log.episodes],
+        )
 
-    def close_window(self) -> list[Event]:
-        """The slow half of `handle`: graphs, forecast and alerts for the window that is due."""
-        window = self._window.summary(self.roster.present)
-        self.graphs.close(window)
-        if self._measure_graphs:
-            window.features, window.topics = self.graphs.measure(window)
-        self._tracker.close(window)
-        forecast = self._tracker.forecast(window)
-        alerts = self._alerts.review(window, forecast, self.roster.leaving)
-        self._next_window()
-        return self._stamped([window, forecast, *alerts])
-
-    def recall(self, message: Message, vector: Vector | None, events: Sequence[Event]) -> None:
-        """Catch up with a message handled earlier, trusting its events instead of redoing them."""
-        seq = self.seq
-        self.hear(message, vector)
-        windows = {event.window: event for event in _only(WindowEvent, events)}
-        while self.window_due:
-            index = self._window.index
-            if index not in windows:  # stored by a release that cut acts elsewhere
-                self.close_window()
-                continue
-            self.graphs.close(windows[index])
-            self._tracker.close(windows[index])
-            alerts = [alert for alert in _only(AlertEvent, events) if alert.window == index]
-            self._alerts.recall(windows[index], alerts)
-            self._next_window()
-        self.seq = seq + len(events)
+    def transcript(self) -> list[Message]:
+        """The messages that would have made this meeting without any correction."""
+        return list(self._transcript.messages())
 
     def is_repeat(self, message: Message) -> bool:
-        """Whether this very message was taken before. Its `id` on other content is an error."""
-        if message.id is None or message.id not in self._digests:
-            return False
-        if self._digests[message.id] != _digest(message):
-            raise InputError("id_conflict", "this `id` was already used for another message")
-        return True
+        return self._transcript.is_repeat(message)
 
-    def _apply(self, message: Message, vector: Vector | None) -> Event | None:
-        match message:
-            case Utterance(text=text):
-                return self._utter(message, self._embed([text])[0] if vector is None else vector)
-            case Join(speaker=label):
-                is_news = self.roster.admit(label)
-                return JoinedEvent(speaker=self.roster.name(label)) if is_news else None
-            case Leave(speaker=label):
-                is_news = self.roster.leave(label)
-                return LeftEvent(speaker=self.roster.name(label)) if is_news else None
-            case Rename(speaker=label, to=to):
-                return self._rename(label, to)
-            case _:
-                self.ended = True
-                return EndedEvent()
+    def hear(
+        self,
+        message: Message,
+        vector: Vector | None = None,
+        at: int | None = None,
+        encoder: str | None = None,
+    ) -> list[Event]:
+        """The quick half of `handle`. Call `work` next, for as long as `work_due`.
 
-    def _utter(self, utterance: Utterance, vector: Vector) -> UtteranceEvent:
-        speaker = utterance.speaker
-        if speaker is not None:
-            self.roster.admit(speaker)
-            speaker = self.roster.name(speaker)
-        self.utterances += 1
-        flow, pairwise = self._flow.update(vector)
-        said = UtteranceEvent(
-            id=utterance.id or utterance_id(self.utterances),
-            speaker=speaker,
-            text=utterance.text,
-            start=utterance.start,
-            end=utterance.end,
-            forward_flow=flow,
-            forward_flow_pairwise=pairwise,
-            acts=0,
-            words=0,
-        )
-        fragments = self._splitter.split(said, vector, whole=not utterance.split)
-        said.acts = sum(fragment.opens for fragment in fragments)
-        said.words = sum(len(fragment.words) for fragment in fragments)
-        self._waiting += fragments
-        self._fill_window()
-        return said
+        Args:
+            at: The message's arrival, which its events will carry.
+            encoder: The name of the model that made `vector`, if it may not be this meeting's.
+        """
+        revision = self._transcript.revision
+        outcome = self._transcript.take(message, None if vector is None else (vector, encoder))
+        self._announcer.at = at
+        self._changed(revision)
+        if not isinstance(outcome, Entry):
+            return self._announcer.announce([outcome] if outcome else [])
+        self._pending.append(outcome)
+        return [] if self.stale or self._lacks_vector(outcome) else self.work()
 
-    def _rename(self, label: str, to: str) -> RenamedEvent | None:
-        old = self.roster.name(label)
-        merged = self.roster.rename(label, to)
-        if old == to:
-            return None
-        self._splitter.rename(old, to)
-        for listener in (self._window, *self._listeners):
-            listener.rename(old, to)
-        return RenamedEvent(speaker=old, to=to, merged=merged)
+    @property
+    def work_due(self) -> bool:
+        return bool(self._pending) or (self._analysis is not None and self._analysis.window.full)
 
-    def _fill_window(self) -> None:
-        while self._waiting and not self._window.full:
-            fragment = self._waiting.popleft()
-            self._window.update(fragment)
-            for listener in self._listeners:
-                listener.update(fragment)
+    def work(self) -> list[Event]:
+        """The slow half of `handle`: a window's measures, or a replay and the step after it."""
+        analysis = self._current()
+        self._state = None
+        if analysis.window.full:
+            return self._announcer.announce(self._close_window(analysis))
+        self._embed(self._pending)
+        self._analysed += 1
+        late = self._announcer.catch_up()
+        return late + self._announcer.announce(self._take(analysis, self._pending.popleft()))
 
-    def _next_window(self) -> None:
-        self.roster.close_window()
-        self._window = Window(self._window.index + 1)
-        self._fill_window()
+    def restore(
+        self,
+        message: Message,
+        vector: Vector | None,
+        events: list[bytes],
+        encoder: str | None = None,
+    ) -> None:
+        """Take back a stored message, and note the events that subscribers were sent for it."""
+        revision = self._transcript.revision
+        with suppress(InputError):  # an earlier release told apart people whom this one does not
+            self._transcript.restore(message, None if vector is None else (vector, encoder))
+        self._announcer.restore(events)
+        self._changed(revision)
 
-    def _embed(self, texts: list[str]) -> Sequence[Vector]:
-        if not texts:
-            return []
-        self._encoder = self._encoder or load_encoder()
-        return list(self._encoder.encode(texts))
+    def _changed(self, revision: int) -> None:
+        self._state = None
+        if revision != self._transcript.revision or not self._analysed:
+            self._analysis, self._analysed = None, 0
 
-    def _stamped(self, events: list[Event]) -> list[Event]:
-        for event in events:
-            self.seq += 1
-            event.meeting, event.seq, event.at = self.id, self.seq, self._at
-        return events
+    def _current(self) -> Analysis:
+        if self._analysis is None:
+            roles, facts = self._transcript.roles(), self._transcript.description
+            forecaster = self._forecaster or load_forecaster()
+            attendance = Attendance(roles, facts.usual_shares)
+            self._analysis = Analysis(attendance, forecaster, self._alerts)
+        if self.stale:
+            self._replay(self._analysis)
+        return self._analysis
 
+    def _replay(self, analysis: Analysis) -> None:
+        """Analyse entries whose events have been sent already."""
+        until = len(self._transcript.entries) - len(self._pending)
+        entries = [e for e in self._transcript.entries[self._analysed : until] if not e.retracted]
+        self._embed(entries)
+        self._analysis, self._analysed = None, 0  # in case this fails half-way
+        windows: list[Event] = []
+        for entry in entries:
+            self._take(analysis, entry)
+            while analysis.window.full:
+                closed = self._close_window(analysis)
+                if analysis.window.index > self._announcer.windows:
+                    windows += (e for e in closed if isinstance(e, WindowEvent | ForecastEvent))
+        self._announcer.replayed(windows, analysis.standing())
+        self._analysis, self._analysed = analysis, until
 
-def _digest(message: Message) -> int:
-    return hash(msgspec.json.encode(message))
+    def _take(self, analysis: Analysis, entry: Entry) -> list[Event]:
+        step = entry.step
+        if isinstance(step, Dismiss):
+            step = Dismiss(self._announcer.own_id(step.alert, analysis.standing()))
+        return analysis.take(step, entry.embedding[0] if entry.embedding else None)
 
+    def _close_window(self, analysis: Analysis) -> list[Event]:
+        is_news = analysis.window.index >= self._announcer.windows
+        return analysis.close_window(measure=self._measures_graphs and is_news)
 
-def _only(kind: type[_E], events: Sequence[Event]) -> Iterator[_E]:
-    return (event for event in events if isinstance(event, kind))
+    def _lacks_vector(self, entry: Entry) -> bool:
+        if entry.embedding is None:
+            return isinstance(entry.sent, Utterance)
+        return entry.embedding[1] is not None and entry.embedding[1] != self.encoder.name
+
+    def _embed(self, entries: Iterable[Entry]) -> None:
+        if lacking := [entry for entry in entries if self._lacks_vector(entry)]:
+            encoder = self.encoder
+            vectors = encoder.encode([text_of(entry.sent) or "" for entry in lacking])
+            for entry, vector in zip(lacking, vectors, strict=True):
+                entry.embedding = vector, encoder.name
+
+    # Until their callers have moved.
+    window_due = work_due
+    close_window = work
+
+    def recall(self, message: Message, vector: Vector | None, events: Sequence[Event]) -> None:
+        self.restore(message, vector, [encode_event(event) for event in events])

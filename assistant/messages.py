@@ -77,9 +77,13 @@ class Leave(_AboutSpeaker):
 
 
 class Rename(_AboutSpeaker):
-    """Someone has a new name. Taking an existing name merges the two people."""
+    """Someone has a new name. Taking an existing name merges the two people.
+
+    `by_label` is for a source, which means its own label even if someone else has that name now.
+    """
 
     to: str
+    by_label: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -121,6 +125,7 @@ class Correct(_AboutUtterance):
 
     speaker: str | UnsetType | None = UNSET
     text: str | UnsetType = UNSET
+    by_label: bool = False  # as in `Rename`
 
     def __post_init__(self) -> None:
         super().__post_init__()

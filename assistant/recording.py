@@ -11,7 +11,7 @@ from assistant.messages import Describe, End, Join, Leave, Message, Rename, Utte
 
 def utterance_id(number: int, taken: Container[str] = ()) -> str:
     """The id of a meeting's nth utterance, where its sender gave none."""
-    return _free(f"#{number}", taken)
+    return free_id(f"#{number}", taken)
 
 
 def as_recorded(messages: Iterable[Message]) -> list[Message]:
@@ -36,11 +36,11 @@ def as_recorded(messages: Iterable[Message]) -> list[Message]:
         seen[kind] += 1
         if message.id is None:
             prefix = "" if kind is Utterance else f"{kind.__name__.lower()}-"
-            recording[position] = replace(message, id=_free(f"#{prefix}{seen[kind]}", taken))
+            recording[position] = replace(message, id=free_id(f"#{prefix}{seen[kind]}", taken))
     return recording
 
 
-def _free(wanted: str, taken: Container[str]) -> str:
+def free_id(wanted: str, taken: Container[str]) -> str:
     free, tries = wanted, 1
     while free in taken:
         tries += 1

@@ -26,9 +26,6 @@ class Window:
         if fragment.act // WINDOW_ACTS == self.index:
             self._fragments.append(fragment)
 
-    def rename(self, old: str, to: str) -> None:
-        self.speakers = [to if speaker == old else speaker for speaker in self.speakers]
-
     def summary(self, roster: list[str]) -> WindowEvent:
         """The window's event, before the graphs have added their features and topics."""
         acts = Counter(self.speakers)

@@ -26,9 +26,6 @@ class Graphs:
     def update(self, fragment: Fragment) -> None:
         self.language.update(fragment)
 
-    def rename(self, old: str, to: str) -> None:
-        self.language.rename(old, to)
-
     def close(self, window: WindowEvent) -> None:
         """Cheap bookkeeping at every boundary, also during recovery."""
         self.language.close()

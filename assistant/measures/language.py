@@ -75,13 +75,6 @@ class LanguageGraph:
         self._token_act.extend([act] * len(said))
         self._token_word.extend([self.words.setdefault(word, len(self.words)) for word in said])
 
-    def rename(self, old: str, to: str) -> None:
-        if old not in self.speakers:
-            return
-        names = [to if name == old else name for name in self.speakers]
-        self.speakers = _numbered(list(dict.fromkeys(names)))
-        self._act_speaker = array("q", [self.speakers[names[who]] for who in self._act_speaker])
-
     def close(self) -> None:
         """End a window: forget what no longer fits, and note how the density moved."""
         if len(self._token_word) > self._max_tokens:

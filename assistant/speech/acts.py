@@ -67,12 +67,6 @@ class ActSplitter:
                 speaker.silent_since = said.start + _SECONDS_A_WORD * total
         return fragments
 
-    def rename(self, old: str, to: str) -> None:
-        """Let `to` continue a sentence that `old` began. Of two merged, the later one goes on."""
-        if speaker := self._speakers.pop(old, None):
-            other = self._speakers.get(to, speaker)
-            self._speakers[to] = speaker if speaker.heard >= other.heard else other
-
     def _pieces(
         self, speaker: _Speaker, sentences: list[tuple[str, list[str]]], start: float | None
     ) -> list[_Piece]:
@@ -90,6 +84,18 @@ class ActSplitter:
             for (first, begin), (last, end) in pairwise(edges):
                 pieces.append((opens or first > 0, text[begin:end], words[first:last]))
         return pieces
+
+
+def holds_more_acts(text: str, most: int) -> bool:
+    """Whether a text that stands alone is cut into more than `most` acts."""
+    voice, acts = Voice(_from_first_word(text)), 0
+    for sentence in sentences_of(text):
+        if words := words_of(sentence):
+            acts += len(voice.say(sentence, words))
+            voice.stop()
+            if acts > most:
+                return True
+    return False
 
 
 def _worded(sentences: list[str]) -> list[tuple[str, list[str]]]:

@@ -29,6 +29,3 @@ class Listener(Protocol):
     """Anything that follows a meeting fragment by fragment."""
 
     def update(self, fragment: Fragment) -> None: ...
-
-    def rename(self, old: str, to: str) -> None:
-        """Call `old` `to` from here on, merging the two if both have been heard."""

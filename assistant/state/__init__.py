@@ -3,8 +3,6 @@
 from assistant.state.private import private_state
 from assistant.state.types import (
     Accuracy,
-    Chapter,
-    Description,
     Episode,
     History,
     Line,
@@ -15,6 +13,6 @@ from assistant.state.types import (
 )
 
 __all__ = [
-    "Accuracy", "Chapter", "Description", "Episode", "History", "Line", "Muted", "PastWindow",
+    "Accuracy", "Episode", "History", "Line", "Muted", "PastWindow",
     "Person", "State", "private_state",
 ]  # fmt: skip

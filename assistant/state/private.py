@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from assistant.alerts import for_participant
 from assistant.events import ForecastEvent
 from assistant.state.types import State
 
@@ -12,13 +13,13 @@ _T = TypeVar("_T")
 
 def private_state(state: State, person_id: str | None) -> State:
     """One person's own figures, and totals that name nobody. With None, the totals alone."""
-    own = [person for person in state.people if person.id == person_id]
-    name = own[0].name if own else None
+    people = [person for person in state.people if person.id == person_id]
+    name = people[0].name if people else None
     return replace(
         state,
-        people=own,
+        people=people,
         turns=[],
-        alerts=[alert for alert in state.alerts if {*alert.names} <= {name}],
+        alerts=[own for alert in state.alerts if (own := for_participant(alert, name or ""))],
         muted=[],
         forecast=state.forecast and own_forecast(state.forecast, name),
         chapters=[],  # their titles are other people's words

@@ -8,19 +8,9 @@ from typing import Literal
 
 import msgspec
 
+from assistant.chapters.chapter import Chapter
 from assistant.events import AlertEvent, ForecastEvent, Outlook
 from assistant.messages import RoleName
-
-
-class Description(msgspec.Struct, kw_only=True):
-    """What `describe` messages have said. `date` is like 2026-03-12."""
-
-    title: str | None = None
-    date: str | None = None
-    series: str | None = None
-    language: str | None = None
-    usual_shares: dict[str, float] | None = None
-    recording: str | None = None
 
 
 class Person(msgspec.Struct, kw_only=True):
@@ -42,23 +32,12 @@ class Person(msgspec.Struct, kw_only=True):
     word_share: float
     time_share: float | None
     recent_acts: int  # of the meeting's latest 20
+    window_acts: int  # in the last full window
     last_spoke: float | None
     silent_seconds: float | None  # since they last spoke or came; None unless known to be there
     silent_acts: int
     silences: list[tuple[float, float]]  # their longest stretches without speaking, longest first
     mean_flow: float | None
-
-
-class Chapter(msgspec.Struct, kw_only=True):
-    """A stretch on one subject. `shares` are of its words."""
-
-    number: int
-    start: float | None
-    end: float | None
-    first_line: int
-    title: str
-    lead: str | None
-    shares: dict[str, float]
 
 
 class Accuracy(msgspec.Struct, kw_only=True):
@@ -119,6 +98,11 @@ class Line(msgspec.Struct, gc=False):
     acts: int
     words: int
     window: int
+
+    @property
+    def time(self) -> float | None:
+        """The latest moment that it tells of."""
+        return self.start if self.end is None else self.end
 
 
 class PastWindow(msgspec.Struct, kw_only=True):

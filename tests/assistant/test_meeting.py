@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 from assistant import End, InputError, Join, Leave, Meeting, Rename, Utterance, as_recorded
+from assistant.events import encode_event
 from tests.streams.servers import assert_same_events
 from tests.support import invented_utterances, read_jsonl
 
@@ -102,15 +103,15 @@ def test_batching_changes_nothing(seed):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_a_recalled_meeting_goes_on_exactly_as_the_original(encoder, seed):
-    original, recalled, cut = Meeting(), Meeting(), random.Random(seed).randrange(150)
+def test_a_restored_meeting_goes_on_exactly_as_the_original(encoder, seed):
+    original, restored, cut = Meeting(), Meeting(), random.Random(seed).randrange(150)
     for position, message in enumerate(eventful(seed)):
         vector = encoder.encode([message.text])[0] if isinstance(message, Utterance) else None
         events = original.handle(message, vector)
         if position < cut:
-            recalled.recall(message, vector, events)
+            restored.restore(message, vector, [encode_event(event) for event in events])
         else:
-            assert recalled.handle(message, vector) == events
+            assert restored.handle(message, vector) == events
 
 
 @pytest.mark.parametrize(

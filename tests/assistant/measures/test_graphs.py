@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from assistant import Join, Leave, Meeting, Rename, Utterance
+from assistant.events import encode_event
 from assistant.measures.communities import greedy_communities
 from assistant.measures.features import FEATURES, LANGUAGE_FEATURES, TURN_FEATURES
 from tests.assistant.measures.talk import batch_graph, grown, script_of
@@ -110,7 +111,7 @@ def test_windows_that_were_never_measured_leave_later_ones_identical():
     messages.insert(50, Rename("Bo", "Cy"))
     unbroken, recovered = Meeting(), Meeting()
     for message in messages[:90]:
-        recovered.recall(message, VECTOR, unbroken.handle(message, VECTOR))
+        recovered.restore(message, VECTOR, [*map(encode_event, unbroken.handle(message, VECTOR))])
     assert windows_of(messages[90:], recovered) == windows_of(messages[90:], unbroken)
 
 

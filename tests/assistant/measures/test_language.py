@@ -33,15 +33,6 @@ def test_a_continuation_joins_its_act_in_an_earlier_window():
     assert graph.shares().tolist() == [1 / 26, 25 / 26]
 
 
-@pytest.mark.parametrize(("old", "to"), [("Bo", "Di"), ("Bo", "Cy"), ("Cy", "Ana"), ("Ed", "Bo")])
-def test_a_rename_or_merge_is_as_if_the_name_had_always_been_used(old, to):
-    script = [("Ana", ["a", "b"]), ("Bo", ["b"]), ("Cy", ["c", "a"]), ("Bo", ["d"])]
-    graph = grown(script)
-    graph.rename(old, to)
-    graph.update(fragment(4, "Flo", ["e"]))
-    assert_is(graph, [(to if who == old else who, w) for who, w in script] + [("Flo", ["e"])])
-
-
 @pytest.mark.parametrize(
     ("limit", "first_act"), [(200, 0), (199, 20), (80, 60), (79, 80), (40, 80)]
 )

@@ -161,15 +161,6 @@ def test_time_is_shared_out_by_words():
     assert [(part.start, part.end) for part in fragments] == [(10, 11), (11, 14)]
 
 
-def test_a_renamed_speaker_carries_on():
-    splitter = ActSplitter()
-    split(splitter, Utterance("Ana", "Hello."))
-    split(splitter, Utterance("Speaker 1", "We could order the"))
-    splitter.rename("Speaker 1", "Ana")
-    (rest,) = split(splitter, Utterance("Ana", "glass."))
-    assert (rest.act, rest.opens, rest.speaker) == (1, False, "Ana")
-
-
 PIECES = [*'ßİ語ก,.?…"-3\n   ', "the", "and", "we", "um", "yeah", "Dr.", "So"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=150).map("".join) | st.text()
 

@@ -1,0 +1,130 @@
+"""One pass over a corrected transcript. Nothing in it can undo: a correction starts a new pass."""
+
+from collections import deque
+from typing import assert_never
+
+from assistant.alerts import Alerts, AlertSettings
+from assistant.analysis.attendance import Attendance
+from assistant.analysis.clock import Clock
+from assistant.events import (
+    AlertEvent,
+    ChatEvent,
+    EndedEvent,
+    Event,
+    ForecastEvent,
+    JoinedEvent,
+    LeftEvent,
+    UtteranceEvent,
+)
+from assistant.forecast import Forecaster
+from assistant.measures.forward_flow import ForwardFlow
+from assistant.measures.graphs import Graphs
+from assistant.messages import Chat, Dismiss, End, Join, Leave, Mute, Step, Utterance
+from assistant.speech.acts import ActSplitter
+from assistant.speech.fragment import Fragment, Vector
+from assistant.speech.words import words_of
+from assistant.state.log import Log
+from assistant.state.tally import Tally
+from assistant.window import Window
+
+
+class Analysis:
+    """Cuts utterances into acts, and feeds those to the graphs, the forecaster and the alerts."""
+
+    def __init__(
+        self, attendance: Attendance, forecaster: Forecaster, alerts: AlertSettings
+    ) -> None:
+        self.attendance = attendance
+        self.graphs = Graphs()
+        self.log = Log()
+        self.tally = Tally(self.log)
+        self.window = Window(0)
+        self.forecast: ForecastEvent | None = None
+        self._clock = Clock()
+        self._flow = ForwardFlow()
+        self._splitter = ActSplitter()
+        self._tracker = forecaster.track()
+        self._alerts = Alerts(alerts)
+        self._waiting: deque[Fragment] = deque()  # heard, but beyond the window that is due
+
+    def take(self, step: Step, vector: Vector | None) -> list[Event]:
+        """The quick part. Call `close_window` next, for as long as the window is full."""
+        match step:
+            case Utterance():
+                assert vector is not None
+                return [self._utter(step, vector)]
+            case Join(speaker=name):
+                is_news = self.attendance.admit(name, known=not step.assumed, role=step.role)
+                self.log.note(name, "assumed" if step.assumed else "joined")
+                return [JoinedEvent(speaker=name)] if is_news else []
+            case Leave(speaker=name):
+                if not self.attendance.leave(name):
+                    return []
+                self.log.note(name, "left")
+                return [LeftEvent(speaker=name)]
+            case Chat(speaker=name):
+                self.log.note(name, "chat")
+                return [ChatEvent(speaker=name, start=step.start)]
+            case Dismiss() | Mute():
+                return []
+            case End():
+                return [EndedEvent()]
+            case _:
+                assert_never(step)
+
+    def close_window(self, *, measure: bool) -> list[Event]:
+        """The slow part. Without `measure`, the window's event lacks its features and topics."""
+        window = self.window.summary(self.attendance.present)
+        self.graphs.close(window)
+        if measure:
+            window.features, window.topics = self.graphs.measure(window)
+        self._tracker.close(window)
+        self.forecast = self._tracker.forecast(window)
+        self.log.close(window, self.forecast)
+        alerts = self._alerts.review(window, self.forecast, self.attendance.leaving)
+        self.log.record(alerts)
+        self.attendance.close_window()
+        self.window = Window(self.window.index + 1)
+        self._fill_window()
+        return [window, self.forecast, *alerts]
+
+    def standing(self) -> list[AlertEvent]:
+        return [episode.alert for episode in self.log.open_episodes.values()]
+
+    def _utter(self, utterance: Utterance, vector: Vector) -> UtteranceEvent:
+        assert utterance.id is not None
+        if utterance.speaker is not None:
+            self.attendance.admit(utterance.speaker)
+        start, end = self._clock.read(utterance.start, utterance.end, _size(utterance.text))
+        flow, pairwise = self._flow.update(vector)
+        said = UtteranceEvent(
+            id=utterance.id,
+            speaker=utterance.speaker,
+            text=utterance.text,
+            start=start,
+            end=end,
+            forward_flow=flow,
+            forward_flow_pairwise=pairwise,
+            acts=0,
+            words=0,
+        )
+        fragments = self._splitter.split(said, vector, whole=not utterance.split)
+        said.acts = sum(fragment.opens for fragment in fragments)
+        said.words = sum(len(fragment.words) for fragment in fragments)
+        self.log.hear(said, self.window.index)
+        self._waiting += fragments
+        self._fill_window()
+        if start is None and end is None:  # no measure believes them, but they are not lost
+            said.start, said.end = utterance.start, utterance.end
+        return said
+
+    def _fill_window(self) -> None:
+        while self._waiting and not self.window.full:
+            fragment = self._waiting.popleft()
+            for part in (self.window, self.graphs, self._tracker, self._alerts):
+                part.update(fragment)
+
+
+def _size(text: str) -> int:
+    """About how many words a text has."""
+    return text.count(" ") + 1 if text.isascii() else len(words_of(text))

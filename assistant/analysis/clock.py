@@ -1,0 +1,68 @@
+"""Times as they were sent, turned into seconds of this meeting."""
+
+Times = tuple[float | None, float | None]
+NO_TIMES: Times = None, None
+
+_DAY = 86_400
+_UNIX = 1e8  # three years: a time since 1970, not since the meeting began
+_LEAP = 600  # a longer gap may be a break, or a sign of another unit
+_LEAPS_IN_A_ROW = 3
+
+
+class Clock:
+    """Puts milliseconds and Unix times right, and leaves out what it cannot believe.
+
+    >>> clock = Clock()
+    >>> clock.read(1200, 3400, words=5), clock.read(1_800_000_000, 1_800_000_002, words=5)
+    ((1.2, 3.4), (3.4, 5.4))
+    >>> clock.read(5e6, None, words=5)
+    (None, None)
+    """
+
+    def __init__(self) -> None:
+        self._now: float | None = None
+        self._unix_origin: float | None = None
+        self._has_seen_milliseconds = False
+        self._doubted: float | None = None  # a leap that the next utterance may confirm
+        self._leaps = 0
+
+    def read(self, start: float | None, end: float | None, words: int) -> Times:
+        first, last = start if start is not None else end, end if end is not None else start
+        if first is None or last is None:
+            return NO_TIMES
+        origin, unit = self._scale(first, last, words)
+        if origin or unit != 1:
+            first, last = (round((time - origin) / unit, 3) for time in (first, last))
+        if first < 0 or last - first > _DAY or not self._believes(first, spans=last > first):
+            return NO_TIMES
+        self._now = max(self._now or 0.0, last)
+        return None if start is None else first, None if end is None else last
+
+    def _scale(self, first: float, last: float, words: int) -> tuple[float, int]:
+        now = self._now or 0.0
+        if first > _UNIX:
+            if self._unix_origin is None:
+                self._unix_origin = first - now
+            return self._unix_origin, 1
+        too_slow = last - first > 60 * (words + 1)  # for anyone's speech
+        if not (too_slow or self._has_seen_milliseconds):
+            return 0, 1
+        # Publishers may differ, and a stuck caption can be slow too, so the present decides.
+        if abs(first / 1000 - now) <= abs(first - now):
+            self._has_seen_milliseconds = True
+            return 0, 1000
+        return 0, 1
+
+    def _believes(self, time: float, *, spans: bool) -> bool:
+        """A plausible length vouches for the unit. A bare start has only its neighbours."""
+        if self._now is None or (spans and time - self._now < _DAY):
+            return True
+        if self._leaps >= _LEAPS_IN_A_ROW:
+            return False
+        confirmed = self._doubted is not None and abs(time - self._doubted) <= _LEAP
+        if time - self._now <= _LEAP or (confirmed and time - self._now < _DAY):
+            self._doubted, self._leaps = None, 0
+            return True
+        self._doubted = time
+        self._leaps += not spans and not confirmed
+        return False

@@ -1,0 +1,82 @@
+"""Putting an analysis's findings together as a meeting's state."""
+
+from msgspec.structs import replace
+
+from assistant.analysis.analysis import Analysis
+from assistant.events import AlertEvent, ForecastEvent
+from assistant.measures.balance import balance, gini
+from assistant.state.tally import Tally
+from assistant.state.types import PastWindow, State
+from assistant.transcript import Identity, Transcript
+
+
+def state_of(analysis: Analysis, transcript: Transcript, until: int | None) -> State:
+    """The state now, or after the first `until` lines. The caller adds `meeting` and `seq`."""
+    is_now = until is None or until >= len(analysis.log.lines)
+    tally = analysis.tally if is_now else Tally(analysis.log)
+    tally.advance(None if is_now else until)
+    people = list(tally.people(_identities(transcript)))
+    words = [person.words for person in people if person.in_group]
+    ended = transcript.ended and is_now
+    forecast = analysis.forecast if is_now else _past_forecast(tally.last_window)
+    facts = transcript.description
+    return State(
+        meeting="",
+        seq=0,
+        revision=transcript.revision,
+        title=facts.title,
+        date=facts.date,
+        series=facts.series,
+        language=facts.language,
+        ended=ended,
+        time=tally.time,
+        utterances=tally.lines,
+        acts=tally.acts,
+        words=tally.words,
+        windows=tally.last_window.window + 1 if tally.last_window else 0,
+        group_size=len(words),
+        equal_share=1 / len(words) if words else None,
+        gini=gini(words),
+        balance=balance(words),
+        mean_flow=tally.mean_flow,
+        people=people,
+        turns=[(before, after, times) for (before, after), times in tally.turns.items()],
+        alerts=[] if ended else analysis.standing() if is_now else _stood(analysis, tally.lines),
+        muted=[],
+        forecast=forecast and _for(forecast, {person.name for person in people if person.present}),
+        accuracy=tally.accuracy,
+        chapters=[],
+    )
+
+
+def _identities(transcript: Transcript) -> dict[str, list[Identity]]:
+    found = {each.name: [each] for each in transcript.roster if not each.merged_into}
+    for identity in transcript.roster:
+        if identity.merged_into:
+            found[identity.person.name].append(identity)
+    return found
+
+
+def _stood(analysis: Analysis, line: int) -> list[AlertEvent]:
+    return [
+        episode.alert
+        for episode in analysis.log.episodes
+        if episode.raised_line <= line < (episode.cleared_line or line + 1)
+    ]
+
+
+def _past_forecast(window: PastWindow | None) -> ForecastEvent | None:
+    """Of a past forecast, only the next window's part is kept."""
+    if window is None:
+        return None
+    nearest = {name: [outlook] for name, outlook in window.forecast.items()}
+    return ForecastEvent(window=window.window, speakers=nearest, p_quiet={}, reasons={})
+
+
+def _for(forecast: ForecastEvent, present: set[str]) -> ForecastEvent:
+    return replace(
+        forecast,
+        speakers={name: ahead for name, ahead in forecast.speakers.items() if name in present},
+        p_quiet={name: chance for name, chance in forecast.p_quiet.items() if name in present},
+        reasons={name: why for name, why in forecast.reasons.items() if name in present},
+    )

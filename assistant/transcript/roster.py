@@ -1,0 +1,121 @@
+"""Who is who. A person is an identity, and a name is a label on it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from assistant.errors import InputError
+from assistant.messages import RoleName
+
+
+@dataclass(eq=False, slots=True)
+class Identity:
+    """Someone as first heard of. A merge points one identity at another, so it can be undone."""
+
+    id: str
+    name: str
+    role: RoleName | None = None
+    merged_into: "Identity | None" = None
+    labels: list[str] = field(default_factory=list)  # that their own speech or joins came under
+
+    @property
+    def person(self) -> "Identity":
+        """The identity that stands for them now."""
+        found = self
+        while found.merged_into:
+            found = found.merged_into
+        return found
+
+
+class Roster:
+    """Everyone whom a meeting has heard of.
+
+    A source goes on using its own labels whatever the host calls people, so a label that speech
+    came under stays with its identity for good. The host sees names, and addresses people by them.
+
+    >>> roster = Roster()
+    >>> first, second = roster.admit("Speaker 1"), roster.admit("Speaker 2")
+    >>> roster.rename(first, "Ana"), roster.rename(second, "Speaker 1")
+    (False, False)
+    >>> roster.by_label("Speaker 1").name, roster.by_name("Speaker 1").id
+    ('Ana', 'p2')
+    """
+
+    def __init__(self) -> None:
+        self._identities: dict[str, Identity] = {}
+        self._labels: dict[str, Identity] = {}
+        self._names: dict[str, Identity] = {}  # present ones
+        self._former_names: dict[str, Identity] = {}
+
+    def __iter__(self) -> Iterator[Identity]:
+        """All identities, merged ones too, in the order in which they were first heard of."""
+        return iter(self._identities.values())
+
+    @property
+    def size(self) -> int:
+        """How many spellings it has to remember."""
+        return len(self._identities) + len(self._former_names)
+
+    @property
+    def everyone(self) -> list[str]:
+        """Each person's present name."""
+        return [identity.name for identity in self if not identity.merged_into]
+
+    @property
+    def present(self) -> list[str]:  # until its caller has moved
+        return self.everyone
+
+    def by_id(self, person_id: str) -> Identity | None:
+        return self._identities.get(person_id)
+
+    def named(self, name: str) -> Identity | None:
+        """The person who has exactly this name now."""
+        return self._names.get(name)
+
+    def by_label(self, label: str) -> Identity | None:
+        """Whom a source means."""
+        return self._labels.get(label) or self._names.get(label) or self._former_names.get(label)
+
+    def by_name(self, name: str) -> Identity | None:
+        """Whom a host means."""
+        return self._names.get(name) or self.by_label(name)
+
+    def known(self, name: str, *, by_label: bool = False) -> Identity:
+        if found := self.by_label(name) if by_label else self.by_name(name):
+            return found
+        raise InputError("unknown_speaker", "`speaker` has neither joined nor spoken")
+
+    def admit(self, label: str) -> Identity:
+        """The identity behind a source's label, which is made if it is new."""
+        if label not in self._labels:
+            identity = self._labels[label] = self.by_label(label) or self.add(label)
+            identity.labels.append(label)
+        return self._labels[label]
+
+    def add(self, name: str) -> Identity:
+        identity = Identity(f"p{len(self._identities) + 1}", name)
+        self._identities[identity.id] = self._names[name] = identity
+        return identity
+
+    def rename(self, person: Identity, to: str) -> bool:
+        """Give a person another name. If someone has it, the two merge, and this returns True."""
+        self._former_names[person.name] = self._names.pop(person.name)
+        if other := self._names.get(to):
+            person.merged_into = other
+            return True
+        person.name = to
+        self._names[to] = person
+        return False
+
+    def unmerge(self, name: str) -> tuple[Identity, Identity]:
+        """Part the identity that had this name when merged. Returns it and the person it left."""
+        merged = [identity for identity in self if identity.merged_into]
+        found = [identity for identity in merged if identity.name == name]
+        found = found or [identity for identity in merged if name in identity.labels]
+        if not found:
+            raise InputError("not_merged", "nobody of this name has been merged into another")
+        identity, person = found[-1], found[-1].person
+        if identity.name in self._names:
+            raise InputError("name_in_use", "someone else has this name now: rename them first")
+        identity.merged_into = None
+        self._names[identity.name] = identity
+        return identity, person
