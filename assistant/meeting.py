@@ -12,15 +12,17 @@ from assistant.analysis.analysis import Analysis
 from assistant.analysis.announcer import Announcer
 from assistant.analysis.attendance import Attendance
 from assistant.analysis.snapshot import state_of
-from assistant.encoders import Encoder, load_encoder
+from assistant.analysis.vectors import Vectors
+from assistant.encoders import Encoder
 from assistant.errors import InputError
 from assistant.events import Event, ForecastEvent, WindowEvent, encode_event
 from assistant.forecast import Forecaster, load_forecaster
+from assistant.forecast.paper import PaperForecaster
 from assistant.measures.graphs import Graphs
-from assistant.messages import Dismiss, Message, Utterance, text_of
+from assistant.messages import Correct, Dismiss, Message, Retract, text_of
 from assistant.speech.fragment import Vector
 from assistant.state import History, State
-from assistant.transcript import Description, Entry, Roster, Transcript
+from assistant.transcript import Description, Embedding, Entry, Roster, Transcript
 
 _BATCH = 4096  # messages embedded together by `run`
 
@@ -33,7 +35,7 @@ class Meeting:
 
     Args:
         id: Stamped on every event.
-        encoder: Embeds utterances. The default model is loaded when first needed.
+        encoder: Embeds utterances. Unless given, a model that suits the meeting's language.
         forecaster: The shipped model unless given.
         alerts: Which alerts to raise, and how readily.
         graphs: False leaves out `features` and `topics`, the costly part of a window.
@@ -49,16 +51,17 @@ class Meeting:
         graphs: bool = True,
     ) -> None:
         self.id = id
-        self._encoder = encoder
         self._forecaster = forecaster
         self._alerts = alerts or AlertSettings()
         self._measures_graphs = graphs
         self._transcript = Transcript()
+        self._vectors = Vectors(self._transcript, encoder)
         self._announcer = Announcer(id, self._transcript.roster)
         self._analysis: Analysis | None = None  # None once the transcript has changed under it
         self._analysed = 0  # entries of the transcript
         self._pending: deque[Entry] = deque()  # the latest entries, whose events are still to come
         self._state: State | None = None
+        self._changes_of_language = 0
 
     @property
     def seq(self) -> int:
@@ -83,7 +86,7 @@ class Meeting:
     @property
     def encoder(self) -> Encoder:
         """The model whose vectors this meeting takes."""
-        return self._encoder or load_encoder()
+        return self._vectors.encoder
 
     @property
     def graphs(self) -> Graphs:
@@ -102,26 +105,27 @@ class Meeting:
         """
         if vector is None and (text := text_of(message)):
             [vector] = self.encoder.encode([text])
-        events = self.hear(message, vector)
-        while self.work_due:
-            events += self.work()
-        return events
+        return self._finish(self.hear(message, vector))
 
     def run(self, messages: Iterable[Message]) -> Iterator[Event]:
         """Handle messages that are already at hand, embedding many at a time."""
         remaining = iter(messages)
         while batch := list(islice(remaining, _BATCH)):
             texts = [text for message in batch if (text := text_of(message))]
-            vectors = iter(self.encoder.encode(texts) if texts else ())
+            encoder = self._vectors.encoder_after(batch) if texts else None
+            vectors = iter(encoder.encode(texts) if encoder else ())
             for message in batch:
-                yield from self.handle(message, next(vectors) if text_of(message) else None)
+                if encoder and text_of(message):
+                    yield from self._finish(self.hear(message, next(vectors), encoder=encoder.name))
+                else:
+                    yield from self.handle(message)
 
     def state(self, until: int | None = None) -> State:
         """How things stand, or how they stood after the first `until` lines."""
         if until is None and self._state is not None:
             return self._state
         state = state_of(self._current(), self._transcript, until)
-        state.meeting, state.seq = self.id, self.seq
+        state.meeting, state.seq, state.revision = self.id, self.seq, self._revision
         state.alerts = [self._announcer.as_told(alert) for alert in state.alerts]
         state.forecast = state.forecast and replace(state.forecast, meeting=self.id)
         if until is None:
@@ -132,7 +136,7 @@ class Meeting:
         """The corrected lines, the windows and the alerts."""
         log = self._current().log
         return History(
-            revision=self._transcript.revision,
+            revision=self._revision,
             lines_from=lines_from,
             lines=log.lines[lines_from:],
             windows=log.windows[windows_from:],
@@ -160,13 +164,13 @@ class Meeting:
             encoder: The name of the model that made `vector`, if it may not be this meeting's.
         """
         revision = self._transcript.revision
-        outcome = self._transcript.take(message, None if vector is None else (vector, encoder))
+        outcome = self._transcript.take(message, self._embedding(vector, encoder))
         self._announcer.at = at
-        self._changed(revision)
+        self._took(message, revision)
         if not isinstance(outcome, Entry):
             return self._announcer.announce([outcome] if outcome else [])
         self._pending.append(outcome)
-        return [] if self.stale or self._lacks_vector(outcome) else self.work()
+        return [] if self.stale or self._vectors.lacks(outcome) else self.work()
 
     @property
     def work_due(self) -> bool:
@@ -178,7 +182,7 @@ class Meeting:
         self._state = None
         if analysis.window.full:
             return self._announcer.announce(self._close_window(analysis))
-        self._embed(self._pending)
+        self._vectors.fill(self._pending)
         self._analysed += 1
         late = self._announcer.catch_up()
         return late + self._announcer.announce(self._take(analysis, self._pending.popleft()))
@@ -193,21 +197,43 @@ class Meeting:
         """Take back a stored message, and note the events that subscribers were sent for it."""
         revision = self._transcript.revision
         with suppress(InputError):  # an earlier release told apart people whom this one does not
-            self._transcript.restore(message, None if vector is None else (vector, encoder))
+            self._transcript.restore(message, self._embedding(vector, encoder))
         self._announcer.restore(events)
-        self._changed(revision)
+        self._took(message, revision)
 
-    def _changed(self, revision: int) -> None:
+    @property
+    def _revision(self) -> int:
+        return self._transcript.revision + self._changes_of_language
+
+    def _finish(self, events: list[Event]) -> list[Event]:
+        while self.work_due:
+            events += self.work()
+        return events
+
+    def _embedding(self, vector: Vector | None, encoder: str | None) -> Embedding | None:
+        return None if vector is None else (vector, encoder or self._vectors.encoder_name)
+
+    def _took(self, message: Message, revision: int) -> None:
+        """Drop whatever the message has made untrue."""
         self._state = None
+        if isinstance(message, Retract) or (isinstance(message, Correct) and message.text):
+            self._vectors.read_again()
         if revision != self._transcript.revision or not self._analysed:
             self._analysis, self._analysed = None, 0
+        elif self._analysis and self._analysis.language != self._vectors.language:
+            self._analysis, self._analysed = None, 0
+            self._changes_of_language += 1
 
     def _current(self) -> Analysis:
         if self._analysis is None:
             roles, facts = self._transcript.roles(), self._transcript.description
-            forecaster = self._forecaster or load_forecaster()
-            attendance = Attendance(roles, facts.usual_shares)
-            self._analysis = Analysis(attendance, forecaster, self._alerts)
+            self._analysis = Analysis(
+                Attendance(roles, facts.usual_shares),
+                self._forecaster or load_forecaster(),
+                self._alerts,
+                self._vectors.language,
+                self._vectors.encoder_name,
+            )
         if self.stale:
             self._replay(self._analysis)
         return self._analysis
@@ -216,7 +242,7 @@ class Meeting:
         """Analyse entries whose events have been sent already."""
         until = len(self._transcript.entries) - len(self._pending)
         entries = [e for e in self._transcript.entries[self._analysed : until] if not e.retracted]
-        self._embed(entries)
+        self._vectors.fill(entries)
         self._analysis, self._analysed = None, 0  # in case this fails half-way
         windows: list[Event] = []
         for entry in entries:
@@ -236,19 +262,8 @@ class Meeting:
 
     def _close_window(self, analysis: Analysis) -> list[Event]:
         is_news = analysis.window.index >= self._announcer.windows
-        return analysis.close_window(measure=self._measures_graphs and is_news)
-
-    def _lacks_vector(self, entry: Entry) -> bool:
-        if entry.embedding is None:
-            return isinstance(entry.sent, Utterance)
-        return entry.embedding[1] is not None and entry.embedding[1] != self.encoder.name
-
-    def _embed(self, entries: Iterable[Entry]) -> None:
-        if lacking := [entry for entry in entries if self._lacks_vector(entry)]:
-            encoder = self.encoder
-            vectors = encoder.encode([text_of(entry.sent) or "" for entry in lacking])
-            for entry, vector in zip(lacking, vectors, strict=True):
-                entry.embedding = vector, encoder.name
+        is_needed = is_news or isinstance(self._forecaster, PaperForecaster)
+        return analysis.close_window(measure=self._measures_graphs and is_needed)
 
     # Until their callers have moved.
     window_due = work_due

@@ -297,7 +297,7 @@ def clean_language(code: str) -> str:
     """
     if not (found := _LANGUAGE.fullmatch(code.strip().lower())):
         raise InputError("invalid_message", "`language` must be a code such as en, ja or pt-BR")
-    return found[1]
+    return "en" if found[1] == "eng" else found[1]
 
 
 def _visible(name: str) -> str:

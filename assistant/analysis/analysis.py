@@ -3,6 +3,8 @@
 from collections import deque
 from typing import assert_never
 
+from msgspec.structs import replace
+
 from assistant.alerts import Alerts, AlertSettings
 from assistant.analysis.attendance import Attendance
 from assistant.analysis.clock import Clock
@@ -32,18 +34,24 @@ class Analysis:
     """Cuts utterances into acts, and feeds those to the graphs, the forecaster and the alerts."""
 
     def __init__(
-        self, attendance: Attendance, forecaster: Forecaster, alerts: AlertSettings
+        self,
+        attendance: Attendance,
+        forecaster: Forecaster,
+        alerts: AlertSettings,
+        language: str,
+        encoder: str,
     ) -> None:
         self.attendance = attendance
-        self.graphs = Graphs()
+        self.language = language
+        self.graphs = Graphs(language)
         self.log = Log()
         self.tally = Tally(self.log)
         self.window = Window(0)
-        self.forecast: ForecastEvent | None = None
+        self._forecast: ForecastEvent | None = None
         self._clock = Clock()
         self._flow = ForwardFlow()
         self._splitter = ActSplitter()
-        self._tracker = forecaster.track()
+        self._tracker = forecaster.track(attendance)
         self._alerts = Alerts(alerts)
         self._waiting: deque[Fragment] = deque()  # heard, but beyond the window that is due
 
@@ -79,14 +87,20 @@ class Analysis:
         if measure:
             window.features, window.topics = self.graphs.measure(window)
         self._tracker.close(window)
-        self.forecast = self._tracker.forecast(window)
-        self.log.close(window, self.forecast)
-        alerts = self._alerts.review(window, self.forecast, self.attendance.leaving)
+        forecast = self._forecast = self._tracker.forecast(window)
+        self.log.close(window, forecast)
+        alerts = self._alerts.review(window, forecast, self.attendance.leaving)
         self.log.record(alerts)
         self.attendance.close_window()
         self.window = Window(self.window.index + 1)
         self._fill_window()
-        return [window, self.forecast, *alerts]
+        return [window, forecast, *alerts]
+
+    @property
+    def forecast(self) -> ForecastEvent | None:
+        """The latest, without the reasons that have stopped being true since."""
+        latest = self._forecast
+        return latest and replace(latest, reasons=self._tracker.reasons(latest))
 
     def standing(self) -> list[AlertEvent]:
         return [episode.alert for episode in self.log.open_episodes.values()]

@@ -11,7 +11,7 @@ from assistant.transcript import Identity, Transcript
 
 
 def state_of(analysis: Analysis, transcript: Transcript, until: int | None) -> State:
-    """The state now, or after the first `until` lines. The caller adds `meeting` and `seq`."""
+    """The state now, or after the first `until` lines. The caller numbers it."""
     is_now = until is None or until >= len(analysis.log.lines)
     tally = analysis.tally if is_now else Tally(analysis.log)
     tally.advance(None if is_now else until)
@@ -23,11 +23,11 @@ def state_of(analysis: Analysis, transcript: Transcript, until: int | None) -> S
     return State(
         meeting="",
         seq=0,
-        revision=transcript.revision,
+        revision=0,
         title=facts.title,
         date=facts.date,
         series=facts.series,
-        language=facts.language,
+        language=analysis.language,
         ended=ended,
         time=tally.time,
         utterances=tally.lines,

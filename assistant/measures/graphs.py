@@ -19,7 +19,8 @@ class Graphs:
         turns: The turn-taking graph of the last window to close; None before the first.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, spoken: str = "en") -> None:
+        self._spoken = spoken  # the language's code
         self.language = LanguageGraph()
         self.turns: TurnGraph | None = None
 
@@ -27,12 +28,12 @@ class Graphs:
         self.language.update(fragment)
 
     def close(self, window: WindowEvent) -> None:
-        """Cheap bookkeeping at every boundary, also during recovery."""
+        """Cheap bookkeeping at every boundary, also in a replay."""
         self.language.close()
         self.turns = TurnGraph(window)
 
     def measure(self, window: WindowEvent) -> tuple[dict[str, dict[str, float]], list[Topic]]:
-        """The features and topics of the window just closed. Changes nothing: recovery skips it."""
+        """The features and topics of the window just closed. Changes nothing: a replay skips it."""
         # Imported late: these load the compiler, which a meeting without graphs never needs.
         from assistant.measures.betweenness import speaker_betweenness
         from assistant.measures.communities import greedy_communities
@@ -59,7 +60,7 @@ class Graphs:
                 "loc": window.window,
             },
         )
-        return features, window_topics(tokens, list(self.language.words), of_acts)
+        return features, window_topics(tokens, list(self.language.words), of_acts, self._spoken)
 
 
 def warm_up() -> None:
