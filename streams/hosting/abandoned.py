@@ -5,8 +5,11 @@ from contextlib import suppress
 
 from assistant.messages import End
 from streams.hosting.batch import BatchRouter
-from streams.hosting.intake import Intake, now_ms
+from streams.hosting.intake import Intake
 from streams.journal import Journal, StorageError
+from streams.journal.records import Summary, now_ms
+
+_PREPARED_SECONDS = 30 * 24 * 3600  # for a meeting that was set up ahead, and has not begun
 
 
 async def end_abandoned(
@@ -17,12 +20,19 @@ async def end_abandoned(
     while True:
         with suppress(StorageError):
             for listed in await journal.summaries():
-                if listed.ended or now_ms() - listed.updated_at < after * 1000:
+                if not _is_abandoned(listed, after):
                     continue
                 # A long sweep gives a meeting time to wake, so look again before ending it.
                 if (
                     await router.looks_after(listed.id)
                     and await journal.summary(listed.id) == listed
                 ):
-                    await asyncio.shield(intake.submit(listed.id, End()))
+                    await asyncio.shield(intake.submit(listed.id, End(), listed.incarnation))
         await asyncio.sleep(after / 10)
+
+
+def _is_abandoned(summary: Summary, after: float) -> bool:
+    is_described = summary.title or summary.series or summary.date or not summary.seq
+    if is_described and not summary.utterances:
+        after = max(after, _PREPARED_SECONDS)
+    return not summary.ended and now_ms() - summary.updated_at >= after * 1000

@@ -11,12 +11,12 @@ import nats
 from nats.aio.msg import Msg
 
 from assistant.errors import InputError
-from streams.hosting.batch import Answers, Batch
+from streams.hosting.batch import FAULT, Answers, Batch
 from streams.hosting.leases import Leases
-from streams.hosting.meetings import FAULT, HostedMeetings
+from streams.hosting.meetings import HostedMeetings
 from streams.journal import FencedError, Journal, StorageError
-from streams.journal.jetstream import JetStreamJournal
-from streams.journal.nats_link import NAME, REQUEST_SECONDS, NatsLink
+from streams.journal.jetstream.connection import NAME, REQUEST_SECONDS, NatsConnection
+from streams.journal.jetstream.journal import JetStreamJournal
 from streams.journal.records import Refusal, pack
 from streams.tasks import Tasks
 
@@ -35,8 +35,8 @@ _unpack_batch = msgspec.msgpack.Decoder(Batch)
 class Cluster:
     """A batch may be tried any number of times, anywhere: its stored receipt counts it once."""
 
-    def __init__(self, link: NatsLink, leases: Leases, hosted: HostedMeetings) -> None:
-        self._link = link
+    def __init__(self, connection: NatsConnection, leases: Leases, hosted: HostedMeetings) -> None:
+        self._connection = connection
         self._leases = leases
         self._hosted = hosted
         self._owners: dict[str, str] = {}  # where each meeting's last batch went
@@ -75,12 +75,14 @@ class Cluster:
             self._leases.doubt(batch.meeting)
             return None
         except InputError:
-            self._release(batch.meeting)  # another server may have the room that this one lacks
+            self._release(batch.meeting)  # another server may have the capacity that this one lacks
             raise
 
     async def _forward(self, batch: Batch, owner: str) -> _Outcome:
         try:
-            reply = await self._link.client.request(_inbox(owner), pack(batch), REQUEST_SECONDS)
+            reply = await self._connection.client.request(
+                _inbox(owner), pack(batch), REQUEST_SECONDS
+            )
         except nats.errors.Error:
             return None
         return _unpack_outcome.decode(reply.data)
@@ -108,9 +110,9 @@ class Cluster:
 async def joined_cluster(journal: Journal, hosted: HostedMeetings) -> AsyncIterator[Cluster]:
     """Take meetings for the length of the block, then hand all of them over at once."""
     assert isinstance(journal, JetStreamJournal)
-    leases = await Leases.open(journal.link)
-    cluster = Cluster(journal.link, leases, hosted)
-    inbox = await journal.link.client.subscribe(_inbox(leases.me), cb=cluster.hear)
+    leases = await Leases.open(journal.connection)
+    cluster = Cluster(journal.connection, leases, hosted)
+    inbox = await journal.connection.client.subscribe(_inbox(leases.me), cb=cluster.hear)
     renewing = asyncio.create_task(leases.renew())
     try:
         yield cluster

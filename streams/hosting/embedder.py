@@ -26,7 +26,6 @@ class Embedder:
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self.name = encoder.name
         self._queue: list[_Request] = []
         self._thread = ThreadPoolExecutor(1, "embedder")
         self._worker: asyncio.Task[None] | None = None

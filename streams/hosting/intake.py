@@ -1,34 +1,29 @@
-"""The door that every message comes in by: one ordered task a meeting, forming batches."""
+"""Where every message comes in. Each meeting has one task, which takes its queue in batches."""
 
 import asyncio
 import itertools
 import logging
 import secrets
-import time
 from collections import deque
+from collections.abc import Awaitable, Callable
 
 from assistant.errors import InputError
-from assistant.messages import Message, Utterance
+from assistant.messages import Message
 from streams import metrics
-from streams.hosting.batch import Answers, Arrival, Batch, BatchRouter
-from streams.hosting.meetings import FAULT
+from streams.hosting.batch import FAULT, Answers, Arrival, Batch, BatchRouter, first_batch
 from streams.journal import StorageError
 from streams.journal.records import Refusal
+from streams.journal.records import now_ms as now_ms
 from streams.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
 Answer = asyncio.Future[Refusal | None]
-_Line = deque[tuple[Arrival, Answer]]
+_Waiting = tuple[Arrival, Answer]
 
-_BATCH_MESSAGES = 64
-_BATCH_CHARS = 1500
 _PAUSE_SECONDS = 1.0
+_NO_INCARNATION = -1
 _SHUTTING_DOWN = Refusal("shutting_down", "the server is stopping: send this again when it is back")
-
-
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def answered(refusal: Refusal | None) -> Answer:
@@ -38,67 +33,102 @@ def answered(refusal: Refusal | None) -> Answer:
 
 
 class Intake:
-    """Callers bound how many messages they have waiting, and never cancel an answer."""
+    """Callers bound how many messages they have waiting.
+
+    Attributes:
+        intercept: Sees every message first. If it returns something to wait for, the message is
+            queued after that, and the meeting's other messages pass it meanwhile.
+    """
 
     def __init__(self, router: BatchRouter) -> None:
+        self.intercept: Callable[[str, Message], Awaitable[None] | None] = lambda *_: None
         self._router = router
         self._sender = secrets.token_hex(8)
         self._numbers = itertools.count(1)
-        self._lines: dict[str, _Line] = {}
+        self._queues: dict[str, deque[_Waiting]] = {}
+        self._held: dict[Answer, tuple[str, Arrival]] = {}
         self._tasks = Tasks()
         self._paused: dict[str, Refusal] = {}
         self._open = True
 
-    def submit(self, meeting: str, message: Message) -> Answer:
-        """Queue a message. The answer is None once it is stored, or else says why it was not."""
+    def submit(
+        self,
+        meeting: str,
+        message: Message,
+        incarnation: int | None = None,
+        origin: bytes | None = None,
+    ) -> Answer:
+        """Queue a message. The answer is None once it is stored, or else says why it was not.
+
+        Args:
+            incarnation: Refuses the message if that meeting has been deleted, where it would
+                otherwise begin a new one.
+            origin: Stored with the message, as `Entry.origin`.
+        """
         if refusal := self._paused.get(meeting) if self._open else _SHUTTING_DOWN:
             return answered(refusal)
-        if meeting not in self._lines:
-            self._lines[meeting] = deque()
-            self._tasks.start(self._work(meeting))
+        arrival = Arrival(message, now_ms(), incarnation, origin)
         answer: Answer = asyncio.get_running_loop().create_future()
-        self._lines[meeting].append((Arrival(message, now_ms()), answer))
+        if (first := self.intercept(meeting, message)) is None:
+            self._queue(meeting, arrival, answer)
+        else:
+            self._held[answer] = meeting, arrival
+            self._tasks.start(self._queue_after(first, answer))
         return answer
+
+    def forget(self, meeting: str) -> None:
+        """A meeting was deleted, and what is waiting for it must not begin it anew."""
+        self._paused.pop(meeting, None)
+        held = (arrival for each, arrival in self._held.values() if each == meeting)
+        for arrival in (*held, *(arrival for arrival, _ in self._queues.get(meeting, ()))):
+            if arrival.incarnation is None:
+                arrival.incarnation = _NO_INCARNATION
 
     async def drain(self, timeout: float) -> None:
         """Refuse new messages, and finish those already taken."""
         self._open = False
+        if self._held:
+            await asyncio.wait(list(self._held), timeout=timeout)
         await self._tasks.finish(timeout)
 
+    def _queue(self, meeting: str, arrival: Arrival, answer: Answer) -> None:
+        if meeting not in self._queues:
+            self._queues[meeting] = deque()
+            self._tasks.start(self._work(meeting))
+        self._queues[meeting].append((arrival, answer))
+
+    async def _queue_after(self, first: Awaitable[None], answer: Answer) -> None:
+        try:
+            await first
+        finally:
+            meeting, arrival = self._held.pop(answer)
+            arrival.at = now_ms()
+            self._queue(meeting, arrival, answer)
+
     async def _work(self, meeting: str) -> None:
-        line = self._lines[meeting]
-        while line:
-            arrivals = _next_batch(line)
+        queue = self._queues[meeting]
+        while queue:
+            arrivals = first_batch(arrival for arrival, _ in queue)
             batch = Batch(meeting, self._sender, next(self._numbers), arrivals)
             answers: Answers
             try:
                 answers = await self._router.deliver(batch)
             except InputError as error:
-                answers = [self._pause(meeting, error)] * len(line)
+                answers = [self._pause(meeting, error)] * len(queue)
             except Exception:
                 log.exception("meeting %s failed", meeting)
                 answers = [FAULT] * len(arrivals)
             for refusal in answers:
-                arrival, answer = line.popleft()
+                arrival, answer = queue.popleft()
                 metrics.answer_seconds.observe((now_ms() - arrival.at) / 1000)
-                answer.set_result(refusal)
-        del self._lines[meeting]
+                if not answer.cancelled():
+                    answer.set_result(refusal)
+        del self._queues[meeting]
 
     def _pause(self, meeting: str, error: InputError) -> Refusal:
         """Refuse what is already on its way too, or it would overtake the messages to be resent."""
         if isinstance(error, StorageError):
             log.error("meeting %s: %s", meeting, error)
         refusal = self._paused[meeting] = Refusal.of(error)
-        asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._paused.pop, meeting)
+        asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._paused.pop, meeting, None)
         return refusal
-
-
-def _next_batch(line: _Line) -> list[Arrival]:
-    arrivals: list[Arrival] = []
-    chars = 0
-    for arrival, _ in itertools.islice(line, _BATCH_MESSAGES):
-        chars += len(arrival.message.text) if isinstance(arrival.message, Utterance) else 0
-        if arrivals and chars > _BATCH_CHARS:
-            break
-        arrivals.append(arrival)
-    return arrivals

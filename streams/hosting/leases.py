@@ -12,7 +12,7 @@ import nats
 from nats.js.errors import KeyWrongLastSequenceError, NotFoundError
 from nats.js.kv import KeyValue
 
-from streams.journal.nats_link import NatsLink, subject_token
+from streams.journal.jetstream.connection import NatsConnection, subject_token
 
 LEASE_SECONDS = 4
 _RENEW_SECONDS = 0.75
@@ -20,18 +20,18 @@ _STALE_SECONDS = 7 * 24 * 3600  # when the bucket forgets the keys of long-gone 
 
 
 class Leases:
-    def __init__(self, link: NatsLink, servers: KeyValue, meetings: KeyValue) -> None:
+    def __init__(self, connection: NatsConnection, servers: KeyValue, meetings: KeyValue) -> None:
         self.me = secrets.token_hex(8)
-        self._link = link
+        self._connection = connection
         self._servers = servers
         self._meetings = meetings
         self._revisions: dict[str, int] = {}  # of the leases that this server won
 
     @classmethod
-    async def open(cls, link: NatsLink) -> "Leases":
-        servers = await link.bucket("servers", LEASE_SECONDS)
-        leases = cls(link, servers, await link.bucket("leases", _STALE_SECONDS))
-        await link.patiently(lambda: servers.put(leases.me, b"up"))
+    async def open(cls, connection: NatsConnection) -> "Leases":
+        servers = await connection.bucket("servers", LEASE_SECONDS)
+        leases = cls(connection, servers, await connection.bucket("leases", _STALE_SECONDS))
+        await connection.patiently(lambda: servers.put(leases.me, b"up"))
         return leases
 
     def holds(self, meeting: str) -> bool:
@@ -41,7 +41,9 @@ class Leases:
     async def holder(self, meeting: str) -> tuple[str | None, int]:
         """Another live server that seems to have the meeting, and the lease's revision."""
         try:
-            lease = await self._link.patiently(lambda: self._meetings.get(subject_token(meeting)))
+            lease = await self._connection.patiently(
+                lambda: self._meetings.get(subject_token(meeting))
+            )
         except NotFoundError:
             return None, 0
         server = (lease.value or b"").decode()
@@ -83,13 +85,13 @@ class Leases:
 
     async def _write(self, meeting: str, server: str, revision: int) -> int:
         key = subject_token(meeting)
-        return await self._link.patiently(
+        return await self._connection.patiently(
             lambda: self._meetings.update(key, server.encode(), revision)
         )
 
     async def _is_up(self, server: str) -> bool:
         try:
-            await self._link.patiently(lambda: self._servers.get(server))
+            await self._connection.patiently(lambda: self._servers.get(server))
         except NotFoundError:
             return False
         return True

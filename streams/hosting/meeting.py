@@ -1,20 +1,27 @@
-"""One meeting in memory, kept in step with its journal."""
+"""A meeting that this server writes: messages in, and pages out to its journal."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
 
 import msgspec
-import numpy as np
+from msgspec import UNSET
 
+from assistant.encoders import Encoder
 from assistant.errors import InputError
-from assistant.events import Event, decode_event, encode_event
-from assistant.messages import Message, Utterance, decode_message
+from assistant.events import Event, encode_event
+from assistant.messages import Describe, Message, text_of
 from assistant.speech.fragment import Vector
 from streams import metrics
-from streams.hosting.batch import Answers, Arrival, Batch
+from streams.hosting.batch import DELETED, Answers, Arrival, Batch
+from streams.hosting.loaded import STORED_FLOAT, LoadedMeeting
 from streams.hosting.shared_models import SharedModels
 from streams.journal import Journal, WriteClaim
 from streams.journal.records import Entry, Page, Receipt, Refusal, Summary
 
-_STORED_FLOAT = np.dtype("<f4")
-_RECALL_ENTRIES = 500  # brought back in one turn on a worker thread
+# Given a series and a date, people's shares in its meetings until then.
+UsualShares = Callable[[str, str | None], Awaitable[dict[str, float]]]
+
+_LONG_TEXT_CHARS = 2000  # splitting more than this would hold up the event loop
 
 
 class MessageFaultError(Exception):
@@ -24,37 +31,30 @@ class MessageFaultError(Exception):
         self.index = index
 
 
-class HostedMeeting:
-    """After any exception the meeting may be ahead of its journal: open a new room instead."""
+class HostedMeeting(LoadedMeeting):
+    """After any exception from `take` the meeting may be ahead of its journal: load another.
 
-    def __init__(self, claim: WriteClaim, journal: Journal, models: SharedModels) -> None:
-        self._claim = claim
-        self._journal = journal
-        self._models = models
-        self._meeting = models.meeting(claim.meeting)
-        self._receipts: dict[str, Receipt] = {}  # the latest from each sender
-        self._summary: Summary | None = None
+    Args:
+        job: The import that is storing it.
+    """
 
-    @classmethod
-    async def open(cls, meeting: str, journal: Journal, models: SharedModels) -> "HostedMeeting":
-        """Claim the meeting and catch up with whatever is stored of it."""
-        room = cls(await journal.claim(meeting), journal, models)
-        entries: list[Entry] = []
-        async for page in journal.read(meeting):
-            room._remember(page)
-            if page.encoder != models.embedder.name:
-                await room._embed_again(page.entries)
-            entries += page.entries
-            if len(entries) >= _RECALL_ENTRIES:
-                await models.run(room._recall, entries)
-                entries = []
-        if entries:
-            await models.run(room._recall, entries)
-        return room
+    def __init__(
+        self,
+        claim: WriteClaim,
+        journal: Journal,
+        models: SharedModels,
+        usual_shares: UsualShares | None,
+        job: str | None = None,
+    ) -> None:
+        super().__init__(claim.meeting, journal, models)
+        self.claim = claim
+        self._usual_shares = usual_shares
+        self._job = job
+        self._encoder: Encoder | None = None
 
     @property
     def live(self) -> bool:
-        return self._summary is not None and not self._summary.ended
+        return self.summary is not None and not self.summary.ended
 
     async def take(self, batch: Batch, refused: dict[int, Refusal]) -> tuple[Answers, Page | None]:
         """Handle and store a batch, less the messages already `refused`."""
@@ -62,72 +62,104 @@ class HostedMeeting:
         if receipt and receipt.number >= batch.number:
             return receipt.answers, None  # a retry; nobody waits any more for an older one
 
-        vectors = await self._embed([arrival.message for arrival in batch.arrivals])
-        answers = [refused.get(index) for index in range(len(batch.arrivals))]
-        entries = []
+        answers = [
+            refused.get(index) if arrival.incarnation in (None, self.claim.incarnation) else DELETED
+            for index, arrival in enumerate(batch.arrivals)
+        ]
+        encoder = self._encoder or await self._choose_encoder()
+        vectors = await self._embed(encoder, [arrival.message for arrival in batch.arrivals])
+        entries: list[Entry] = []
         for index, (arrival, vector) in enumerate(zip(batch.arrivals, vectors, strict=True)):
             try:
-                if index not in refused and not self._meeting.is_repeat(arrival.message):
-                    entries.append(await self._handle(arrival, vector))
-            except InputError as error:
-                answers[index] = Refusal.of(error)
+                answers[index] = answers[index] or await self._add(
+                    entries, arrival, vector, encoder.name
+                )
+            except InputError:
+                raise  # not this message's fault: the journal or a model is out of reach
             except Exception as error:
                 raise MessageFaultError(index) from error
 
         receipt = self._receipts[batch.sender] = Receipt(batch.sender, batch.number, answers)
         if not entries:
-            await self._journal.check(self._claim)  # or these answers may come from a stale meeting
+            await self._journal.check(self.claim)  # or these answers may come from a stale meeting
             return answers, None
-        page = Page(self._summarise(entries), self._models.embedder.name, entries, receipt)
+        page = Page(self._summarise(entries), encoder.name, entries, receipt)
         with metrics.store_seconds.time():
-            await self._journal.append(self._claim, page)
+            await self._journal.append(self.claim, page)
         self._remember(page)
         return answers, page
 
-    async def _handle(self, arrival: Arrival, vector: Vector | None) -> Entry:
-        events: list[Event] = self._meeting.hear(arrival.message, vector, arrival.at)
-        while self._meeting.window_due:
-            with metrics.window_seconds.time():
-                events += await self._models.run(self._meeting.close_window)
-        return Entry(
-            arrival.at,
-            msgspec.json.encode(arrival.message),
-            _to_bytes(vector),
-            [encode_event(event) for event in events],
+    async def _add(
+        self, entries: list[Entry], arrival: Arrival, vector: Vector | None, encoder: str
+    ) -> Refusal | None:
+        """Handle a message, and add what is to be stored of it to `entries`."""
+        meeting, message = self._meeting, arrival.message
+        series = meeting.description.series
+        heard = message, vector, arrival.at, encoder
+        try:
+            if meeting.is_repeat(message):
+                return None
+            if len(text_of(message) or "") > _LONG_TEXT_CHARS:
+                events = await self._models.run(meeting.id, meeting.hear, *heard)
+            else:
+                events = meeting.hear(*heard)
+        except InputError as error:
+            return Refusal.of(error)
+        if meeting.work_due:
+            events += await self._work()
+        stored = None if vector is None else vector.astype(STORED_FLOAT).tobytes()
+        encoded = [encode_event(event) for event in events]
+        entries.append(
+            Entry(arrival.at, msgspec.json.encode(message), stored, encoded, arrival.origin)
         )
+        if meeting.description.series != series and (shares := await self._shares_for(message)):
+            await self._add(entries, Arrival(shares, arrival.at), None, encoder)
+        return None
 
-    def _recall(self, entries: list[Entry]) -> None:
-        for entry in entries:
-            vector = np.frombuffer(entry.vector, _STORED_FLOAT) if entry.vector else None
-            events = [decode_event(event) for event in entry.events]
-            self._meeting.recall(decode_message(entry.message), vector, events)
+    async def _work(self) -> list[Event]:
+        meeting, events = self._meeting, []
+        await self._choose_encoder()  # a change of language always leaves work to do
+        while meeting.work_due:
+            with metrics.window_seconds.time():
+                events += await self._models.run(meeting.id, meeting.work, heavy=meeting.stale)
+        return events
 
-    async def _embed(self, messages: list[Message]) -> list[Vector | None]:
-        texts = [message.text for message in messages if isinstance(message, Utterance)]
-        vectors = iter(await self._models.embedder.embed(texts))
-        return [next(vectors) if isinstance(message, Utterance) else None for message in messages]
+    async def _choose_encoder(self) -> Encoder:
+        # Not on a worker thread, since it may wait minutes for a download.
+        self._encoder = await asyncio.to_thread(lambda: self._meeting.encoder)
+        return self._encoder
 
-    async def _embed_again(self, entries: list[Entry]) -> None:
-        """Another model's vectors cannot be compared with this one's."""
-        vectors = await self._embed([decode_message(entry.message) for entry in entries])
-        for entry, vector in zip(entries, vectors, strict=True):
-            entry.vector = _to_bytes(vector)
+    async def _embed(self, encoder: Encoder, messages: list[Message]) -> list[Vector | None]:
+        texts = [text_of(message) for message in messages]
+        vectors = iter(await self._models.embed(encoder, [text for text in texts if text]))
+        return [next(vectors) if text else None for text in texts]
 
-    def _remember(self, page: Page) -> None:
-        self._summary = page.summary
-        self._receipts[page.receipt.sender] = page.receipt
+    async def _shares_for(self, message: Message) -> Describe | None:
+        """What to tell a meeting that `message` has put into a series, or taken out of one."""
+        is_told = not isinstance(message, Describe) or message.usual_shares is not UNSET
+        if is_told or getattr(message, "verbatim", False) or self._meeting.ended:
+            return None
+        facts, shares = self._meeting.description, None
+        if facts.series and self._usual_shares:
+            shares = await self._usual_shares(facts.series, facts.date) or None
+        return None if shares == facts.usual_shares else Describe(usual_shares=shares)
 
     def _summarise(self, entries: list[Entry]) -> Summary:
+        meeting, facts = self._meeting, self._meeting.description
         return Summary(
-            id=self._meeting.id,
-            ended=self._meeting.ended,
-            started_at=self._summary.started_at if self._summary else entries[0].at,
+            id=meeting.id,
+            ended=meeting.ended,
+            started_at=self.summary.started_at if self.summary else entries[0].at,
             updated_at=entries[-1].at,
-            seq=self._meeting.seq,
-            utterances=self._meeting.utterances,
-            speakers=self._meeting.roster.everyone,
+            seq=meeting.seq,
+            utterances=meeting.utterances,
+            speakers=meeting.roster.everyone,
+            incarnation=self.claim.incarnation,
+            messages=self._messages + len(entries),
+            title=facts.title,
+            date=facts.date,
+            series=facts.series,
+            language=facts.language,
+            recording=facts.recording,
+            job=self._job,
         )
-
-
-def _to_bytes(vector: Vector | None) -> bytes | None:
-    return None if vector is None else vector.astype(_STORED_FLOAT).tobytes()

@@ -1,9 +1,9 @@
 """What all of a server's meetings share: models and threads."""
 
-import asyncio
-import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,19 +14,28 @@ from assistant.limits import WINDOW_ACTS
 from assistant.measures.graphs import warm_up
 from assistant.meeting import Meeting
 from assistant.messages import Utterance
+from assistant.speech.fragment import Vector
 from streams.hosting.embedder import Embedder
+from streams.hosting.workers import Workers
 
 _T = TypeVar("_T")
 
+# A message passes between threads about ten times, and while another meeting is replayed each
+# pass waits for the interpreter's lock. Python's own 5 ms would add up.
+_SWITCH_SECONDS = 0.0005
+
 
 class SharedModels:
-    def __init__(self, encoder: Encoder, forecaster: Forecaster, alerts: AlertSettings) -> None:
+    """Without an `encoder`, each meeting uses the one that suits its language."""
+
+    def __init__(
+        self, encoder: Encoder | None, forecaster: Forecaster, alerts: AlertSettings
+    ) -> None:
         self._encoder = encoder
         self._forecaster = forecaster
         self._alerts = alerts
-        self.embedder = Embedder(encoder)
-        # At least two, so that one long boundary holds up no short one.
-        self._threads = ThreadPoolExecutor(max(2, min(os.cpu_count() or 1, 8)), "windows")
+        self._embedders: dict[str, Embedder] = {}
+        self._workers = Workers()
 
     @classmethod
     def load(cls, encoder: str | None, model: str | None, alerts: Path | None) -> "SharedModels":
@@ -34,10 +43,12 @@ class SharedModels:
         settings, forecaster = load_alert_settings(alerts), load_forecaster(model)
         with ThreadPoolExecutor(1) as aside:
             compiled = aside.submit(warm_up)
-            models = cls(load_encoder(encoder), forecaster, settings)
+            loaded = load_encoder(encoder)
+            models = cls(loaded if encoder else None, forecaster, settings)
             compiled.result()
         rehearsal = (Utterance("AB"[n % 2], "Are we ready?") for n in range(WINDOW_ACTS))
         list(models.meeting("rehearsal").run(rehearsal))
+        sys.setswitchinterval(_SWITCH_SECONDS)
         return models
 
     def meeting(self, meeting: str) -> Meeting:
@@ -45,5 +56,13 @@ class SharedModels:
             meeting, encoder=self._encoder, forecaster=self._forecaster, alerts=self._alerts
         )
 
-    async def run(self, work: Callable[..., _T], *arguments: object) -> _T:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+    async def embed(self, encoder: Encoder, texts: list[str]) -> list[Vector]:
+        if encoder.name not in self._embedders:
+            self._embedders[encoder.name] = Embedder(encoder)
+        return await self._embedders[encoder.name].embed(texts)
+
+    async def run(
+        self, meeting: str, work: Callable[..., _T], *arguments: object, heavy: bool = False
+    ) -> _T:
+        """Do a meeting's work off the event loop. `heavy` says that it is known to take long."""
+        return await self._workers.run(meeting, partial(work, *arguments), heavy=heavy)

@@ -72,9 +72,11 @@ def cluster(tmp_path):
 
 async def leader_of_journal(nodes, url):
     async with open_journal(nats=url) as journal:
-        js = journal.link.js
+        js = journal.connection.js
         while True:  # until a node that was restarted has caught up
-            info = await journal.link.patiently(lambda: js.stream_info("meeting-assistant-journal"))
+            info = await journal.connection.patiently(
+                lambda: js.stream_info("meeting-assistant-journal")
+            )
             if info.cluster.leader and all(replica.current for replica in info.cluster.replicas):
                 return nodes[int(info.cluster.leader[-1])]
             await asyncio.sleep(0.2)

@@ -62,8 +62,8 @@ async def test_a_fault_costs_one_message_and_is_logged_without_its_text(
 ):
     hear = Meeting.hear
 
-    def faulty(meeting, message, *rest):
-        events = hear(meeting, message, *rest)
+    def faulty(meeting, message, *rest, **named):
+        events = hear(meeting, message, *rest, **named)
         if getattr(message, "speaker", None) == "Gremlin":
             raise KeyError(message.text)
         return events

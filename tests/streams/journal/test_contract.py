@@ -26,9 +26,9 @@ async def journal(where):
         yield opened
 
 
-def page(meeting, after, count=1, message=b"{}", started_at=1):
+def page(meeting, after, count=1, message=b"{}", started_at=1, **facts):
     events = [b"%d" % seq for seq in range(after + 1, after + count + 1)]
-    summary = Summary(meeting, False, started_at, 2, after + count, 0, ["Ana"])
+    summary = Summary(meeting, False, started_at, 2, after + count, 0, [], **facts)
     return Page(
         summary, "model", [Entry(2, message, b"\0" * 8, events)], Receipt("s", after, [None])
     )
@@ -64,7 +64,7 @@ async def test_a_page_of_several_megabytes(journal):
     assert await read(journal, "m", 2) == pages[1:]
 
 
-async def test_a_new_claim_fences_the_old_pen(journal):
+async def test_a_new_claim_fences_the_old_one(journal):
     old = await journal.claim("m")
     await journal.append(old, page("m", 0))
     new = await journal.claim("m")

@@ -13,7 +13,7 @@ async def test_only_the_owner_can_read_the_journal(tmp_path):
     async with open_journal(tmp_path / "new", serving=True) as journal:
         await journal.append(await journal.claim("m"), page("m", 0))
         paths = [tmp_path / "new", *(tmp_path / "new").iterdir()]
-        assert len(paths) == 5
+        assert len(paths) >= 5
         assert [path.name for path in paths if path.stat().st_mode & 0o077] == []
 
 

@@ -9,12 +9,13 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
-from streams.journal.base import StorageError, Update
-from streams.journal.nats_link import NAME, subject_token
-from streams.journal.nats_records import join, unpack_record
+from streams.journal.base import Update
+from streams.journal.errors import StorageError
+from streams.journal.jetstream.connection import NAME, subject_token
+from streams.journal.jetstream.records import join, unpack_record
 from streams.journal.records import Summary
 
-NEWS_SUBJECTS = f"{NAME}.news"
+UPDATE_SUBJECTS = f"{NAME}.news"  # existing streams republish under this name
 
 _QUIET_SECONDS = 4
 _FORGET_SECONDS = 60
@@ -43,7 +44,7 @@ class UpdateRelay:
     async def watch(self, meeting: str | None) -> None:
         async with self._changing:
             if meeting not in self._subscriptions:
-                subject = f"{NEWS_SUBJECTS}.{subject_token(meeting or '*')}"
+                subject = f"{UPDATE_SUBJECTS}.{subject_token(meeting or '*')}"
                 self._subscriptions[meeting] = await self._client.subscribe(subject, cb=self._hear)
 
     async def unwatch(self, meeting: str | None) -> None:
@@ -60,8 +61,8 @@ class UpdateRelay:
         if record.summary is None:
             return
         self._heard[record.summary.id] = time.monotonic()
-        if record.parts == 1:
-            self._announce(Update.of(join([record.data])))
+        if record.parts == 1 and (page := join([record.data])):
+            self._announce(Update.of(page))
         else:
             self._announce(Update(record.summary, record.summary.seq, None))
 

@@ -12,7 +12,7 @@ from nats.js.errors import APIError, NotFoundError
 from nats.js.kv import KeyValue
 
 from assistant.errors import InputError
-from streams.journal.base import StorageError
+from streams.journal.errors import StorageError
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +22,11 @@ NAME = "meeting-assistant"  # begins every subject, stream and bucket
 REQUEST_SECONDS = 1.0
 _PATIENCE_SECONDS = 30
 _RETRY_SECONDS = 0.1
+_SAFE_CLUSTER = (2, 9, 21)  # before it, two racing conditional appends could both be stored
 
 # JetStream's error codes.
 WRONG_LAST_SEQUENCE = 10071
+_CONFLICT_IN_FLIGHT = 10164  # with a write that is not yet stored, and may be our own earlier try
 _NOT_CLUSTERED = 10074
 _NO_PEERS_YET = 10005
 _NO_ROOM = 10002, 10023, 10077
@@ -35,14 +37,19 @@ def subject_token(meeting: str) -> str:
     return meeting.replace(".", "=")
 
 
-class NatsLink:
+def from_token(subject: str) -> str:
+    """What a subject's last token stands for."""
+    return subject.rpartition(".")[2].replace("=", ".")
+
+
+class NatsConnection:
     def __init__(self, client: Client) -> None:
         self.client = client
         self.js = client.jetstream(timeout=REQUEST_SECONDS)
         self._replicas = 3
 
     @classmethod
-    async def connect(cls, urls: str) -> "NatsLink":
+    async def connect(cls, urls: str) -> "NatsConnection":
         """Connect to any of some comma-separated servers."""
         problems: list[Exception] = []
 
@@ -70,6 +77,17 @@ class NatsLink:
             raise InputError("nats_unreachable", f"cannot connect to NATS: {cause}") from None
         return cls(client)
 
+    def check_version(self) -> None:
+        """Refuse a cluster on which a meeting's former owner could write beside its new one."""
+        version = self.client.connected_server_version
+        number = version.major, version.minor, version.patch
+        if self.client._server_info.get("cluster") and number < _SAFE_CLUSTER:
+            raise InputError(
+                "nats_too_old",
+                f"a cluster of NATS {'.'.join(map(str, number))} can store a message twice: "
+                "upgrade every node to 2.10 or later, or use a single node",
+            )
+
     async def patiently(self, request: Callable[[], Awaitable[_T]]) -> _T:
         """Repeat a request until JetStream answers it. It must be safe to carry out twice."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -81,6 +99,10 @@ class NatsLink:
             except nats.errors.Error as error:
                 if isinstance(error, APIError) and error.err_code in _NO_ROOM:
                     raise StorageError("storage_full", f"JetStream is full: {error}") from None
+                if isinstance(error, nats.errors.MaxPayloadError):
+                    raise StorageError(
+                        "storage_unavailable", "NATS must take messages of 1 MB: see max_payload"
+                    ) from None
                 if not _is_passing(error):
                     raise
                 if time.monotonic() > deadline:
@@ -130,7 +152,7 @@ class NatsLink:
 
 def _is_passing(error: nats.errors.Error) -> bool:
     if isinstance(error, APIError):
-        return error.code in (None, 503) or error.err_code == _NO_PEERS_YET
+        return error.code in (None, 503) or error.err_code in (_NO_PEERS_YET, _CONFLICT_IN_FLIGHT)
     return isinstance(
         error,
         nats.errors.TimeoutError

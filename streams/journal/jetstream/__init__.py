@@ -1,0 +1,1 @@
+"""The journal that several servers share, on NATS JetStream."""

@@ -1,0 +1,142 @@
+"""Deleting a meeting, also where the disk is full or the meeting is damaged."""
+
+import shutil
+import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from streams.journal.errors import DamagedError, StorageError
+from streams.journal.records import Deletion, pack
+from streams.journal.sqlite import pages
+from streams.journal.sqlite.database import Database
+from streams.journal.sqlite.schema import PAGES_COLUMNS, PAGES_INDEX
+
+_T = TypeVar("_T")
+
+_RESERVE_BYTES = 8 * 2**20  # enough to move a full log into the journal, and then to write a step
+_STEP_BYTES = 2**17
+
+
+class Reserve:
+    """A file that holds some of the disk. Overwriting a meeting takes room before it gives any."""
+
+    def __init__(self, journal: Path) -> None:
+        self._path = journal.with_name("reserve")
+
+    def release(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+    def refill(self) -> None:
+        """Take back as much as leaves some room for new messages."""
+        with suppress(OSError):
+            self._path.touch(mode=0o600)
+            held = self._path.stat().st_size
+            room = held + shutil.disk_usage(self._path).free
+            with self._path.open("ab") as file:
+                file.write(bytes(max(0, min(_RESERVE_BYTES, room * 9 // 10) - held)))
+
+
+class Eraser:
+    """One small transaction removes a meeting. Its pages are then overwritten in small steps,
+    between which other meetings are written, and which go on after a kill.
+    """
+
+    def __init__(self, writer: Database, reserve: Reserve) -> None:
+        self._writer = writer
+        self._reserve = reserve
+
+    async def remove(self, meeting: str, *, was_shown: bool) -> bool:
+        return await self.transact(_remove, meeting, was_shown)
+
+    async def overwrite_removed(self) -> None:
+        try:
+            while await self.transact(_erase_some):
+                pass
+        except DamagedError:
+            await self.transact(_copy_readable_pages)
+            await self._writer.query("VACUUM")  # drops the blocks that no table leads to any more
+            await self.transact(lambda db: db.execute("DELETE FROM erasures").rowcount)
+        try:
+            await self._writer.empty_log()
+        except StorageError as error:
+            await self._make_room(error)
+        await self._writer.run(lambda _: self._reserve.refill())
+
+    async def transact(self, work: Callable[..., _T], *arguments: object) -> _T:
+        """A transaction that may use the reserve."""
+        try:
+            return await self._writer.transact(work, *arguments)
+        except StorageError as error:
+            await self._make_room(error)
+        return await self._writer.transact(work, *arguments)
+
+    async def _make_room(self, error: StorageError) -> None:
+        if error.code != "storage_full":
+            raise error
+        self._reserve.release()
+        await self._writer.empty_log()
+
+
+def _remove(db: sqlite3.Connection, meeting: str, was_shown: bool) -> bool:
+    if was_shown:
+        db.execute("DELETE FROM meeting_notes WHERE meeting = ?", (meeting,))
+    if not (position := pages.last_position(db, meeting)):
+        return False
+    if was_shown:
+        summary = pages.summaries(db, meeting).get(meeting) or pages.unknown_summary(db, meeting)
+        note = Deletion.key(meeting), pack(Deletion.of(summary, pages.deletion(db, meeting)))
+        db.execute("REPLACE INTO notes (key, value) VALUES (?, ?)", note)
+        db.execute("INSERT INTO deletions VALUES (?)", (meeting,))
+    db.execute("DELETE FROM meetings WHERE id = ?", (meeting,))
+    db.execute("DELETE FROM rosters WHERE id = ?", (meeting,))
+    db.execute("REPLACE INTO erasures VALUES (?, ?)", (meeting, position))
+    return True
+
+
+def _erase_some(db: sqlite3.Connection) -> bool:
+    """Returns whether there may be more."""
+    erasure = db.execute("SELECT meeting, position FROM erasures").fetchone()
+    if erasure is None:
+        return False
+    found = db.execute(
+        "SELECT position, length(page) FROM pages WHERE meeting = ? AND position <= ? LIMIT 64",
+        erasure,
+    ).fetchall()
+    size = 0
+    for position, length in found:
+        if pages.column(db, "page", position) == b"" and length:
+            # Following a damaged row's pointers could free, and zero, another meeting's blocks.
+            raise DamagedError.of(erasure[0])
+        db.execute("DELETE FROM pages WHERE position = ?", (position,))
+        if (size := size + length) > _STEP_BYTES:
+            break
+    if not found:
+        db.execute("DELETE FROM erasures WHERE meeting = ?", erasure[:1])
+    return True
+
+
+def _copy_readable_pages(db: sqlite3.Connection) -> None:
+    """Replace the table of pages, in which SQLite can neither delete nor drop what is damaged.
+
+    Another meeting's damaged page is kept as an empty one, so that it is still reported.
+    """
+    kept = db.execute(
+        "SELECT position, meeting, seq FROM pages INDEXED BY pages_in_order WHERE position >"
+        " coalesce((SELECT position FROM erasures WHERE erasures.meeting = pages.meeting), 0)"
+    ).fetchall()
+    (last,) = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'pages'").fetchone()
+    db.execute(f"CREATE TABLE readable ({PAGES_COLUMNS})")
+    for row in sorted(kept):
+        db.execute(
+            "INSERT INTO readable (position, meeting, seq, summary, page) VALUES (?, ?, ?, ?, ?)",
+            (*row, pages.column(db, "summary", row[0]), pages.column(db, "page", row[0])),
+        )
+    db.execute("PRAGMA writable_schema = ON")
+    db.execute("DELETE FROM sqlite_master WHERE tbl_name = 'pages'")
+    db.execute("PRAGMA writable_schema = RESET")
+    db.execute("ALTER TABLE readable RENAME TO pages")
+    db.execute(PAGES_INDEX)
+    db.execute("DELETE FROM sqlite_sequence WHERE name = 'pages'")
+    db.execute("INSERT INTO sqlite_sequence VALUES ('pages', ?)", (last,))
