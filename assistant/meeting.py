@@ -11,7 +11,7 @@ from assistant.alerts import AlertSettings
 from assistant.analysis.analysis import Analysis
 from assistant.analysis.announcer import Announcer
 from assistant.analysis.attendance import Attendance
-from assistant.analysis.snapshot import state_of
+from assistant.analysis.snapshot import episodes_of, state_of
 from assistant.analysis.vectors import Vectors
 from assistant.encoders import Encoder
 from assistant.errors import InputError
@@ -109,6 +109,8 @@ class Meeting:
 
     def run(self, messages: Iterable[Message]) -> Iterator[Event]:
         """Handle messages that are already at hand, embedding many at a time."""
+        if hasattr(messages, "columns"):
+            raise TypeError("`run` takes messages: give a data frame to `streams.tables.analyze`")
         remaining = iter(messages)
         while batch := list(islice(remaining, _BATCH)):
             texts = [text for message in batch if (text := text_of(message))]
@@ -140,7 +142,7 @@ class Meeting:
             lines_from=lines_from,
             lines=log.lines[lines_from:],
             windows=log.windows[windows_from:],
-            alerts=[replace(episode) for episode in log.episodes],
+            alerts=episodes_of(self._current()),
         )
 
     def transcript(self) -> list[Message]:

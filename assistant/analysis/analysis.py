@@ -86,7 +86,6 @@ class Analysis:
         self.graphs.close(window)
         if measure:
             window.features, window.topics = self.graphs.measure(window)
-        self._tracker.close(window)
         forecast = self._forecast = self._tracker.forecast(window)
         self.log.close(window, forecast)
         alerts = self._alerts.review(window, forecast, self.attendance.leaving)

@@ -2,11 +2,13 @@
 
 from msgspec.structs import replace
 
+from assistant.alerts import worded
 from assistant.analysis.analysis import Analysis
 from assistant.events import AlertEvent, ForecastEvent
 from assistant.measures.balance import balance, gini
+from assistant.state.headline import headline
 from assistant.state.tally import Tally
-from assistant.state.types import PastWindow, State
+from assistant.state.types import Episode, PastWindow, State
 from assistant.transcript import Identity, Transcript
 
 
@@ -20,7 +22,7 @@ def state_of(analysis: Analysis, transcript: Transcript, until: int | None) -> S
     ended = transcript.ended and is_now
     forecast = analysis.forecast if is_now else _past_forecast(tally.last_window)
     facts = transcript.description
-    return State(
+    state = State(
         meeting="",
         seq=0,
         revision=0,
@@ -29,8 +31,10 @@ def state_of(analysis: Analysis, transcript: Transcript, until: int | None) -> S
         series=facts.series,
         language=analysis.language,
         ended=ended,
+        headline="",
         time=tally.time,
         utterances=tally.lines,
+        unnamed=tally.unnamed,
         acts=tally.acts,
         words=tally.words,
         windows=tally.last_window.window + 1 if tally.last_window else 0,
@@ -47,6 +51,17 @@ def state_of(analysis: Analysis, transcript: Transcript, until: int | None) -> S
         accuracy=tally.accuracy,
         chapters=[],
     )
+    state.headline = headline(state)
+    return state
+
+
+def episodes_of(analysis: Analysis) -> list[Episode]:
+    """Copies, with the alerts that still stand worded by their latest figures."""
+    standing = {alert.id: worded(alert, "report") for alert in analysis.standing()}
+    return [
+        replace(episode, afterwards=episode.afterwards or standing[episode.alert.id])
+        for episode in analysis.log.episodes
+    ]
 
 
 def _identities(transcript: Transcript) -> dict[str, list[Identity]]:

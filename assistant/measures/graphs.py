@@ -5,10 +5,12 @@ import numpy as np
 from assistant.events import Topic, WindowEvent
 from assistant.limits import WINDOW_ACTS
 from assistant.measures.features import feature_table
-from assistant.measures.language import LanguageGraph, Tokens
+from assistant.measures.language import Integers, LanguageGraph, Tokens
 from assistant.measures.topics import window_topics
 from assistant.measures.turns import TurnGraph
 from assistant.speech.fragment import Fragment
+
+Features = dict[str, dict[str, float]]  # by person
 
 
 class Graphs:
@@ -30,16 +32,27 @@ class Graphs:
     def close(self, window: WindowEvent) -> None:
         """Cheap bookkeeping at every boundary, also in a replay."""
         self.language.close()
-        self.turns = TurnGraph(window)
+        self.turns = TurnGraph(window.counts, window.turns)
 
-    def measure(self, window: WindowEvent) -> tuple[dict[str, dict[str, float]], list[Topic]]:
-        """The features and topics of the window just closed. Changes nothing: a replay skips it."""
+    def measure(self, window: WindowEvent) -> tuple[Features, list[Topic]]:
+        """The features and topics of the window just closed. It changes nothing."""
+        assert self.turns is not None
+        tokens = self.language.tokens()
+        features, of_acts = self._features(tokens, self.turns, window.counts, window.window)
+        return features, window_topics(tokens, list(self.language.words), of_acts, self._spoken)
+
+    def measure_whole(self, acts: dict[str, int], turns: list[tuple[str, str, int]]) -> Features:
+        """The features of a whole conversation, as if it were one window that ends here."""
+        return self._features(self.language.tokens(), TurnGraph(acts, turns), acts, 0)[0]
+
+    def _features(
+        self, tokens: Tokens, turns: TurnGraph, counts: dict[str, int], window: int
+    ) -> tuple[Features, Integers]:
+        """Everyone's features, and each act's community."""
         # Imported late: these load the compiler, which a meeting without graphs never needs.
         from assistant.measures.betweenness import speaker_betweenness
         from assistant.measures.communities import greedy_communities
 
-        assert self.turns is not None
-        turns, tokens = self.turns, self.language.tokens()
         centrality = speaker_betweenness(tokens) / self.language.shares()
         lingcent = dict(zip(self.language.speakers, centrality.tolist(), strict=True))
         community = greedy_communities(tokens)
@@ -49,18 +62,18 @@ class Graphs:
                 "bet": turns.betweenness(),
                 "deg": turns.degree(),
                 "close": turns.closeness(),
-                "lingcent": {name: lingcent.get(name, 0.0) for name in window.counts},
-                "freq": window.counts,
+                "lingcent": {name: lingcent.get(name, 0.0) for name in counts},
+                "freq": counts,
             },
             shared={
                 "num_comms": int(community.max()) + 1,
                 "num_win_comms": len(set(of_acts[-WINDOW_ACTS:].tolist())),
                 "num_speak_comms": len(set(of_speakers.tolist())),
                 "density_change": self.language.density_change,
-                "loc": window.window,
+                "loc": window,
             },
         )
-        return features, window_topics(tokens, list(self.language.words), of_acts, self._spoken)
+        return features, of_acts
 
 
 def warm_up() -> None:

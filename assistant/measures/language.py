@@ -79,11 +79,15 @@ class LanguageGraph:
         """End a window: forget what no longer fits, and note how the density moved."""
         if len(self._token_word) > self._max_tokens:
             self._forget()
-        tokens = len(self._token_word)
-        nodes = len(self.speakers) + len(self._act_speaker) + len(self.words) + tokens
-        density = 6 * tokens / (nodes * (nodes - 1))
+        density = self.density
         self.density_change = 0.0 if self._density is None else density - self._density
         self._density = density
+
+    @property
+    def density(self) -> float:
+        tokens = len(self._token_word)
+        nodes = len(self.speakers) + len(self._act_speaker) + len(self.words) + tokens
+        return 6 * tokens / (nodes * (nodes - 1))
 
     def tokens(self) -> Tokens:
         """A copy of the graph as it is now."""

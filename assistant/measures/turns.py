@@ -1,10 +1,9 @@
 """The turn-taking graph: who followed whom in one window (Murray 2019, section 2.1)."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING
-
-from assistant.events import WindowEvent
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -17,12 +16,12 @@ class TurnGraph:
     edges however large the roster is, and importing networkx costs more than a meeting's worth.
     """
 
-    def __init__(self, window: WindowEvent) -> None:
-        self._roster = list(window.counts)
-        self._turns = window.turns
+    def __init__(self, roster: Iterable[str], turns: list[tuple[str, str, int]]) -> None:
+        self._roster = list(roster)
+        self._turns = turns
         self._after: dict[str, dict[str, float]] = defaultdict(dict)
         self._before: dict[str, dict[str, float]] = defaultdict(dict)
-        for first, second, times in window.turns:
+        for first, second, times in turns:
             self._after[first][second] = self._before[second][first] = 1 / times
 
     def degree(self) -> dict[str, float]:

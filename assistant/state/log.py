@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from assistant.alerts import worded
 from assistant.events import AlertEvent, ForecastEvent, UtteranceEvent, WindowEvent
 from assistant.state.types import Episode, Line, PastWindow, Presence
 
@@ -54,8 +55,11 @@ class Log:
     def record(self, alerts: Iterable[AlertEvent]) -> None:
         for alert in alerts:
             if alert.state == "raised":
-                episode = Episode(alert=alert, raised_line=len(self.lines), raised_time=self._time)
+                episode = Episode(
+                    alert=alert, afterwards="", raised_line=len(self.lines), raised_time=self._time
+                )
                 self.episodes.append(episode)
                 self.open_episodes[alert.id] = episode
             elif cleared := self.open_episodes.pop(alert.id, None):
+                cleared.afterwards = worded(alert, "report")
                 cleared.cleared_line, cleared.cleared_time = len(self.lines), self._time

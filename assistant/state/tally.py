@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from heapq import nlargest
 from math import sqrt
 
-from assistant.limits import WINDOW_ACTS
+from assistant.limits import QUIET_SHARE, QUIET_WINDOWS, WINDOW_ACTS
 from assistant.state.log import Log
 from assistant.state.types import Accuracy, Line, PastWindow, Person, Presence
 from assistant.transcript.roster import Identity
 
+_WINDOWS_KEPT = 12
 _SILENCES_KEPT = 3
 _SHORTEST_SILENCE = 60
 _TIMED_ENOUGH = 0.9  # of the words; with fewer, shares of time would be unfair
@@ -34,6 +35,7 @@ class _Part:
     last_spoke: float | None = None
     quiet_since: float = 0.0
     quiet_since_act: int = 0
+    came_at: int = 0  # the meeting's acts when they last came
     silences: list[Silence] = field(default_factory=list)
 
     def silences_until(self, time: float | None) -> list[Silence]:
@@ -47,10 +49,10 @@ class Tally:
     """Reads a log only when asked to, so a meeting that nobody looks at pays nothing for it."""
 
     def __init__(self, log: Log) -> None:
-        self.lines = self.acts = self.words = 0
+        self.lines = self.unnamed = self.acts = self.words = 0
         self.time: float | None = None
         self.turns: Counter[tuple[str, str]] = Counter()
-        self.last_window: PastWindow | None = None
+        self._windows: deque[PastWindow] = deque(maxlen=_WINDOWS_KEPT)
         self._log = log
         self._read = 0
         self._parts: dict[str, _Part] = {}
@@ -72,6 +74,10 @@ class Tally:
             else:
                 self._close(entry)
             self._read += 1
+
+    @property
+    def last_window(self) -> PastWindow | None:
+        return self._windows[-1] if self._windows else None
 
     @property
     def mean_flow(self) -> float | None:
@@ -97,6 +103,7 @@ class Tally:
         for name, part in self._parts.items():
             own, *merged = identities[name]
             waiting = self.time is not None and part.known and part.here
+            lately = [window.counts.get(name, 0) for window in self._windows]
             yield Person(
                 id=own.id,
                 name=name,
@@ -115,7 +122,9 @@ class Tally:
                 word_share=part.words / (self.words or 1),
                 time_share=part.seconds / seconds if timed else None,
                 recent_acts=recent[name],
-                window_acts=self.last_window.counts.get(name, 0) if self.last_window else 0,
+                window_acts=lately[-1] if lately else 0,
+                lately=lately,
+                quiet=self._is_quiet(part, lately) and own.role != "observer",
                 last_spoke=part.last_spoke,
                 silent_seconds=max(0.0, (self.time or 0) - part.quiet_since) if waiting else None,
                 silent_acts=self.acts - part.quiet_since_act,
@@ -123,11 +132,20 @@ class Tally:
                 mean_flow=part.flow / part.flows if part.flows else None,
             )
 
+    def _is_quiet(self, part: _Part, lately: list[int]) -> bool:
+        acts = QUIET_WINDOWS * WINDOW_ACTS
+        if not (part.known and part.here and part.on_roster) or self.acts - part.came_at < acts:
+            return False
+        spoke_since = part.acts - part.windowed_acts
+        equal = acts / self._windows[-1].group_size
+        return sum(lately[-QUIET_WINDOWS:]) + spoke_since < QUIET_SHARE * equal
+
     def _arrive(self, name: str, time: float | None) -> _Part:
         part = self._parts.get(name)
         if part is None or not part.here:
             part = self._parts.setdefault(name, _Part())
-            part.here, part.quiet_since, part.quiet_since_act = True, time or 0.0, self.acts
+            part.here, part.quiet_since = True, time or 0.0
+            part.came_at = part.quiet_since_act = self.acts
         return part
 
     def _note(self, presence: Presence) -> None:
@@ -148,6 +166,7 @@ class Tally:
         if line.time is not None:
             self.time = max(self.time or 0.0, line.time)
         if line.speaker is None:
+            self.unnamed += 1
             return
 
         part = self._arrive(line.speaker, began)
@@ -190,4 +209,4 @@ class Tally:
                 self._squared_error += (outlook.acts - happened) ** 2
                 self._squared_plain_error += (part.windowed_acts / window.window - happened) ** 2
             part.windowed_acts += happened
-        self.last_window = window
+        self._windows.append(window)

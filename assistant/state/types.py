@@ -33,6 +33,8 @@ class Person(msgspec.Struct, kw_only=True):
     time_share: float | None
     recent_acts: int  # of the meeting's latest 20
     window_acts: int  # in the last full window
+    lately: list[int]  # acts in each of the latest full windows, up to 12, oldest first
+    quiet: bool  # there, and under a quarter of an equal share of the last three windows
     last_spoke: float | None
     silent_seconds: float | None  # since they last spoke or came; None unless known to be there
     silent_acts: int
@@ -67,8 +69,10 @@ class State(msgspec.Struct, kw_only=True):
     series: str | None
     language: str | None
     ended: bool
+    headline: str
     time: float | None
     utterances: int
+    unnamed: int  # utterances of unknown speakers, which count in no share
     acts: int
     words: int
     windows: int
@@ -84,6 +88,7 @@ class State(msgspec.Struct, kw_only=True):
     forecast: ForecastEvent | None
     accuracy: Accuracy | None
     chapters: list[Chapter]
+    review: list[str] = []  # for a participant after the end: a few sentences on their own part
 
 
 class Line(msgspec.Struct, gc=False):
@@ -122,6 +127,7 @@ class Episode(msgspec.Struct, kw_only=True):
     """An alert as it was raised, and when it stood. Lines are counted as in `PastWindow`."""
 
     alert: AlertEvent
+    afterwards: str  # in the past tense, with its last figures
     raised_line: int
     raised_time: float | None
     cleared_line: int | None = None

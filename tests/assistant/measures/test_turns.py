@@ -16,7 +16,7 @@ def window_of(speakers, roster):
 
 
 def assert_agrees_with_networkx(window):
-    turns, graph = TurnGraph(window), nx.DiGraph()
+    turns, graph = TurnGraph(window.counts, window.turns), nx.DiGraph()
     graph.add_nodes_from(window.counts)
     graph.add_weighted_edges_from(((a, b, 1 / times) for a, b, times in window.turns), "cost")
     assert turns.degree() == pytest.approx(nx.degree_centrality(graph))
@@ -48,7 +48,8 @@ def test_paths_whose_costs_sum_to_one_tie_exactly_when_networkx_says_so(times):
 
 
 def test_export_has_the_whole_roster_and_no_loops():
-    graph = TurnGraph(window_of("AABABC", list("ABCD"))).to_networkx()
+    window = window_of("AABABC", list("ABCD"))
+    graph = TurnGraph(window.counts, window.turns).to_networkx()
     assert list(graph) == list("ABCD")
     assert dict(graph.edges) == {
         ("A", "B"): {"times": 2, "cost": 0.5},

@@ -1,0 +1,168 @@
+"""What is worth knowing about a meeting afterwards, and what to try next time.
+
+Each finding states figures that the transcript bears out. None judges a person.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assistant.alerts.wording import listed
+from assistant.state.headline import attendees, least_share, main_voices
+from assistant.state.phrases import clock, counted, length, people, percent
+from assistant.state.turns import longest_turns
+from assistant.state.types import History, Person, State
+
+_FEWEST_ACTS = 20  # for anything to be a pattern
+_LONG_TURN_SECONDS = 300
+_LONG_SILENCE_SECONDS = 600
+_DISCUSSION = 10  # people; in a larger call most speak once, to their own item
+
+
+class Finding(NamedTuple):
+    weight: float  # from 0 to 1: how much it would matter to the host
+    fact: str
+    advice: str | None
+
+
+def findings(state: State, history: History) -> tuple[list[str], str | None]:
+    """Up to three findings, the weightiest first, and one thing to try."""
+    group = attendees(state)
+    if state.acts < _FEWEST_ACTS or len(group) < 2:
+        return [], None
+    found = [
+        *_shares(state, group),
+        *_unheard(group),
+        *_silence(state, group),
+        *_long_turn(state, history),
+        *_exchanges(state, group),
+        *_long_chapter(state),
+    ]
+    best = sorted(found, key=lambda finding: -finding.weight)[:3]
+    return [finding.fact for finding in best], next((f.advice for f in best if f.advice), None)
+
+
+def _shares(state: State, group: list[Person]) -> Iterator[Finding]:
+    first, equal = group[0], 1 / len(group)
+    spoke = [person for person in group if person.words]
+    lead = (least_share([first]) - equal) / (1 - equal)
+    if lead >= 0.3:
+        expected = first.role in ("chair", "presenter")
+        time = f", in {percent(first.time_share)} of the speaking time" if first.time_share else ""
+        yield Finding(
+            lead / 2 if expected else 0.4 + lead / 2,
+            f"{first.name} said {percent(first.word_share)} of the words{time}. "
+            f"An equal share would be {percent(equal)}.",
+            "Open each item with a question, and hear two answers before the usual voice comes in."
+            if len(group) > 2
+            else "Pause after each point, and ask what the other person makes of it.",
+        )
+    elif state.balance is not None and state.balance >= 0.75 and len(spoke) == len(group):
+        least, most = percent(group[-1].word_share), percent(first.word_share)
+        span = most if least == most else f"between {least} and {most}"
+        yield Finding(
+            0.5,
+            f"Everyone took part: each person said {span} of the words.",
+            "Keep the format, and ask at the end whether anything was left unsaid.",
+        )
+    elif len(spoke) >= 4:
+        main, quieter = main_voices(group), spoke[-(len(spoke) // 2) :]
+        yield Finding(
+            0.45,
+            f"{people(len(main))} said {percent(sum(p.word_share for p in main))} of the words. "
+            f"The quietest {len(quieter)} who spoke said "
+            f"{percent(sum(p.word_share for p in quieter))} between them.",
+            "On the item that matters most, go round the group once before the open discussion.",
+        )
+    else:
+        each = listed([f"{person.name} {percent(person.word_share)}" for person in spoke])
+        yield Finding(0.3, f"The words were shared as follows: {each}.", None)
+
+
+def _unheard(group: list[Person]) -> Iterator[Finding]:
+    silent = [person for person in group if not person.words]
+    typed = sum(person.chats > 0 for person in silent)
+    if not silent:
+        return
+    weight = 0.5 + len(silent) / len(group) / 2
+    if typed == len(silent):
+        who = listed([p.name for p in silent]) if typed <= 3 else people(typed)
+        fact = f"{who} wrote in the chat and did not speak."
+    elif len(silent) <= 3:
+        fact = f"{listed([person.name for person in silent])} attended and did not speak."
+    else:
+        chat = f", though {typed:,} of them wrote in the chat" if typed else ""
+        fact = f"{len(silent):,} of the {len(group):,} people there did not speak{chat}."
+    yield Finding(
+        weight,
+        fact,
+        "Ask someone to watch the chat, and to bring its questions in at the end of each item."
+        if typed > len(silent) / 2
+        else "Begin with a short round, so that everyone has spoken once before the first item.",
+    )
+
+
+def _silence(state: State, group: list[Person]) -> Iterator[Finding]:
+    spoke = [person for person in group if person.words]
+    silences = [(person.silences[0], person) for person in spoke if person.silences]
+    if not silences or not state.time or len(spoke) > _DISCUSSION:
+        return
+    (start, end), person = max(silences, key=lambda found: found[0][1] - found[0][0])
+    if end - start >= max(_LONG_SILENCE_SECONDS, state.time / 3):
+        yield Finding(
+            0.3 + (end - start) / state.time / 2,
+            f"{person.name} did not speak for {length(end - start)}, "
+            f"from {clock(start)} to {clock(end)}.",
+            "Halfway through, ask by name for the view of anyone who has not spoken in a while.",
+        )
+
+
+def _long_turn(state: State, history: History) -> Iterator[Finding]:
+    turns = longest_turns(history.lines, 20)
+    turn = max(turns, key=lambda turn: turn.seconds or 0, default=None)
+    if turn and turn.seconds and state.time and turn.seconds >= _LONG_TURN_SECONDS:
+        yield Finding(
+            0.3 + turn.seconds / state.time,
+            f"The longest turn lasted {length(turn.seconds)}: {turn.speaker}, "
+            f"from {clock(turn.start)} to {clock(turn.end)}.",
+            "Send long updates round beforehand, and spend their time on questions.",
+        )
+
+
+def _exchanges(state: State, group: list[Person]) -> Iterator[Finding]:
+    changes = sum(times for *_, times in state.turns)
+    if changes < _FEWEST_ACTS or sum(person.words > 0 for person in group) < 4:
+        return
+    pairs: Counter[tuple[str, ...]] = Counter()
+    involved: Counter[str] = Counter()
+    for before, after, times in state.turns:
+        pairs[tuple(sorted((before, after)))] += times
+        involved.update({before: times, after: times})
+    [(pair, between)], [(hub, through)] = pairs.most_common(1), involved.most_common(1)
+    of_all = f"of the {changes:,} changes of speaker"
+    if between >= changes / 2:
+        yield Finding(
+            between / changes * 0.8,
+            f"{percent(between / changes)} {of_all} were between {listed(pair)}.",
+            "When two people go deep into a point, offer them time of their own afterwards.",
+        )
+    elif through >= 0.75 * changes:
+        yield Finding(
+            0.4,
+            f"{percent(through / changes)} {of_all} were to or from {hub}.",
+            "Invite people to answer each other directly, and not only the one who leads.",
+        )
+
+
+def _long_chapter(state: State) -> Iterator[Finding]:
+    timed = [c for c in state.chapters if c.start is not None and c.end is not None]
+    if len(timed) < 3 or not state.time:
+        return
+    seconds, chapter = max((((c.end or 0) - (c.start or 0), c) for c in timed), key=lambda c: c[0])
+    if seconds >= max(state.time / 3, _LONG_SILENCE_SECONDS):
+        yield Finding(
+            0.35,
+            f"The longest of {counted(len(timed), 'chapter')} took {length(seconds)}, "
+            f"from {clock(chapter.start)}.",
+            "Give each item a time on the agenda, and say so when it is nearly up.",
+        )
