@@ -1,7 +1,9 @@
 """Many meetings' examples in one table, each row knowing where it came from."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +11,14 @@ from numpy.typing import NDArray
 
 from assistant.evaluation.cache import Cache
 from assistant.evaluation.corpora import AMI, FOLDS, CorpusMeeting
-from assistant.evaluation.forms import FORMS
-from assistant.evaluation.recorder import record, record_paper
+from assistant.evaluation.forms import FORMS, PLAIN, Form
+from assistant.evaluation.recorder import acts_in, record, record_paper
+from assistant.evaluation.reshape import Speech
 from assistant.evaluation.workers import Workers
 from assistant.forecast.examples import Examples
 from assistant.limits import WINDOW_ACTS
-from assistant.messages import Message, Utterance
+from assistant.messages import Describe, Message, Utterance
+from assistant.recording import as_recorded
 
 OWN = "transcripts"  # the corpus that a user's own meetings belong to
 
@@ -42,13 +46,18 @@ class Dataset(NamedTuple):
     def where(self, rows: NDArray[np.bool_]) -> "Dataset":
         return Dataset(self.examples.where(rows), self.origins, self.origin[rows])
 
-    def scored(self) -> "Dataset":
-        return self.where(self.examples.is_scored)
+    def scored(self, **fields: object) -> "Dataset":
+        """The rows that are scored, among those `having` these values."""
+        return self.where(self.examples.is_scored & self.having(**fields))
 
     def having(self, **fields: object) -> NDArray[np.bool_]:
-        """The rows whose origin has all these values, as in `having(form="acts")`."""
+        """The rows whose origin has all these values, as in `having(form=PLAIN)`."""
         fits = [fields.items() <= origin._asdict().items() for origin in self.origins]
         return np.array(fits)[self.origin]
+
+    @property
+    def corpora(self) -> list[str]:
+        return list(dict.fromkeys(origin.corpus for origin in self.origins))
 
     @property
     def folds(self) -> NDArray[np.intp]:
@@ -60,14 +69,39 @@ class Dataset(NamedTuple):
 
 
 def corpus_dataset(
-    meetings: Sequence[CorpusMeeting], workers: Workers, cache: Cache | None, *, paper: bool = False
+    meetings: Sequence[CorpusMeeting], workers: Workers, cache: Cache | None
 ) -> Dataset:
-    """Every meeting in every form or, with the paper's features, AMI's as they are."""
-    if paper:
-        meetings = [meeting for meeting in meetings if meeting.corpus == AMI]
-    tasks = [partial(_corpus_examples, meeting, cache, paper=paper) for meeting in meetings]
-    title = "Measuring graphs" if paper else "Gathering examples"
-    return Dataset.of([part for parts in workers.run(title, tasks) for part in parts])
+    """Every meeting in every form."""
+    tasks = [
+        partial(_corpus_examples, meeting, usual, cache)
+        for meeting, usual in zip(meetings, usual_shares(meetings), strict=True)
+    ]
+    return Dataset.of(
+        [part for parts in workers.run("Gathering examples", tasks) for part in parts]
+    )
+
+
+def paper_dataset(
+    meetings: Sequence[CorpusMeeting], workers: Workers, cache: Cache | None
+) -> Dataset:
+    """AMI's meetings as they are, with the paper's features."""
+    ami = [meeting for meeting in meetings if meeting.corpus == AMI]
+    tasks = [
+        partial(_cached, partial(record_paper, as_recorded(each.speech)), cache, each.speech)
+        for each in ami
+    ]
+    origins = (Origin(AMI, PLAIN, each.group, each.fold) for each in ami)
+    return Dataset.of(list(zip(origins, workers.run("Measuring graphs", tasks), strict=True)))
+
+
+def usual_shares(meetings: Sequence[CorpusMeeting]) -> Iterator[dict[str, float]]:
+    """For each meeting, people's shares of the acts in the earlier meetings of its series."""
+    earlier: defaultdict[tuple[str, str | None], Counter[str]] = defaultdict(Counter)
+    for meeting in meetings:
+        acts = earlier[meeting.corpus, meeting.series]
+        yield {name: count / acts.total() for name, count in acts.items()}
+        if meeting.series:
+            acts.update(each.speaker for each in acts_in(meeting.speech)[1] if each.opens)
 
 
 def own_dataset(
@@ -78,7 +112,7 @@ def own_dataset(
     title = "Measuring graphs" if paper else "Gathering examples"
     recorded = workers.run(title, [partial(recorder, messages) for messages in meetings])
     usable = [examples for examples in recorded if len(examples.acts)] or recorded
-    return Dataset.of([(Origin(OWN, "acts", str(n), n % FOLDS), e) for n, e in enumerate(usable)])
+    return Dataset.of([(Origin(OWN, PLAIN, str(n), n % FOLDS), e) for n, e in enumerate(usable)])
 
 
 def _spacing(meetings: Sequence[Sequence[Message]]) -> int:
@@ -92,19 +126,28 @@ def _spacing(meetings: Sequence[Sequence[Message]]) -> int:
 
 
 def _corpus_examples(
-    meeting: CorpusMeeting, cache: Cache | None, *, paper: bool
+    meeting: CorpusMeeting, usual: dict[str, float], cache: Cache | None
 ) -> list[tuple[Origin, Examples]]:
     parts = []
-    for name in ["acts"] if paper else FORMS:
-        form = FORMS[name]
+    for name, form in FORMS.items():
+        if meeting.corpus not in form.corpora or (form.in_series and not usual):
+            continue
         speech = list(meeting.segments) if form.from_segments else meeting.speech
-        key = meeting.id, speech, name, paper
-        examples = cache.read(*key) if cache else None
-        if examples is None:
-            recorder = record_paper if paper else partial(record, every=form.every)
-            versions = list(map(recorder, form.versions(speech, seed=meeting.id)))
-            examples = Examples.join(versions or [recorder([])])
-            if cache:
-                cache.write(examples, *key)
+        given = form, speech, usual if form.in_series else {}, f"{meeting.id} {name}"
+        examples = _cached(partial(_record_form, *given), cache, *given[1:])
         parts.append((Origin(meeting.corpus, name, meeting.group, meeting.fold), examples))
     return parts
+
+
+def _record_form(form: Form, speech: Speech, usual: dict[str, float], seed: str) -> Examples:
+    messages = [Describe(usual_shares=usual), *form.change(speech, Random(seed))]
+    return record(as_recorded(messages) if form.announced else messages, form.every, pooled=True)
+
+
+def _cached(make: Callable[[], Examples], cache: Cache | None, *key: object) -> Examples:
+    examples = cache.read(*key) if cache else None
+    if examples is None:
+        examples = make()
+        if cache:
+            cache.write(examples, *key)
+    return examples

@@ -1,17 +1,20 @@
 """Everything that `evaluate` can run, each experiment yielding its tables as they are ready."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
 from assistant.encoders import load_encoder
 from assistant.errors import InputError
-from assistant.evaluation import forecasts
+from assistant.evaluation import forecasts, unseen
 from assistant.evaluation.alerts import score_alerts
 from assistant.evaluation.cache import Cache
-from assistant.evaluation.corpora import AMI, FOLDS, PAPER_SIZED_TEST, CorpusMeeting
-from assistant.evaluation.dataset import Dataset, corpus_dataset, own_dataset
+from assistant.evaluation.corpora import AMI, CALLS, FOLDS, PAPER_SIZED_TEST, CorpusMeeting
+from assistant.evaluation.dataset import Dataset, corpus_dataset, own_dataset, paper_dataset
+from assistant.evaluation.forecasts import DEFAULT, GIVEN, PAPER
+from assistant.evaluation.forms import PLAIN
+from assistant.evaluation.mishearing import mishearing_table
 from assistant.evaluation.paper import paper_out_of_fold, paper_tables
 from assistant.evaluation.tables import Table, cells
 from assistant.evaluation.training import (
@@ -19,6 +22,7 @@ from assistant.evaluation.training import (
     adapt,
     check_enough,
     train_folds,
+    train_without_each,
     windows_in,
 )
 from assistant.evaluation.workers import Workers
@@ -35,25 +39,42 @@ class CorpusExperiments:
     """Examples are gathered, and models trained, only once and only when they are needed."""
 
     def __init__(
-        self, meetings: Sequence[CorpusMeeting], workers: Workers, cache: Cache | None = None
+        self,
+        meetings: Sequence[CorpusMeeting],
+        workers: Workers,
+        cache: Cache | None = None,
+        model: Ensemble | None = None,
     ) -> None:
+        """`model` is scored as it is, beside those that are trained here."""
         if len({meeting.group for meeting in meetings if meeting.corpus == AMI}) < FOLDS:
             raise InputError("bad_corpus", f"the archive holds fewer than {FOLDS} AMI groups")
         self._meetings = meetings
         self._workers = workers
         self._cache = cache
+        self._model = model
 
     def paper(self) -> Iterator[Table]:
         yield from paper_tables(self._paper_dataset, self._workers)
 
     def forecasts(self) -> Iterator[Table]:
-        paper = paper_out_of_fold(self._paper_dataset.scored(), self._workers)
-        scored = forecasts.ami_acts(self._dataset)
-        default = forecasts.out_of_fold(scored, self._by_fold).acts
-        yield from forecasts.headline_tables(scored, default, paper)
+        for corpus in (each for each in (AMI, CALLS) if each in self._dataset.corpora):
+            scored, others = self._dataset.scored(corpus=corpus, form=PLAIN), {}
+            if corpus == AMI:
+                others[PAPER] = paper_out_of_fold(self._paper_dataset.scored(), self._workers)
+            if self._model:
+                others[GIVEN] = self._model.predict(scored.examples).acts
+            default = forecasts.out_of_fold(scored, self._by_fold).acts
+            yield from forecasts.fold_tables(corpus, scored, default, others)
+        yield forecasts.series_table(self._dataset, self._by_fold)
+
+    def unseen(self) -> Iterator[Table]:
+        yield from unseen.unseen_tables(self._dataset, self._without)
 
     def robustness(self) -> Iterator[Table]:
-        yield from forecasts.robustness_tables(self._dataset, self._by_fold)
+        yield unseen.form_table(self._dataset, self._without)
+
+    def mishearing(self) -> Iterator[Table]:
+        yield mishearing_table(self._meetings, self._without, self._workers)
 
     def ablation(self) -> Iterator[Table]:
         yield forecasts.ablation_table(self._dataset, self._workers)
@@ -72,7 +93,7 @@ class CorpusExperiments:
 
     @cached_property
     def _paper_dataset(self) -> Dataset:
-        return corpus_dataset(self._meetings, self._workers, self._cache, paper=True)
+        return paper_dataset(self._meetings, self._workers, self._cache)
 
     @cached_property
     def _dataset(self) -> Dataset:
@@ -80,7 +101,23 @@ class CorpusExperiments:
 
     @cached_property
     def _by_fold(self) -> list[Ensemble]:
-        return train_folds(self._dataset, self._workers)
+        return self._trained(train_folds, FOLDS)
+
+    @cached_property
+    def _without(self) -> dict[str, Ensemble]:
+        """For each corpus, a model that has not seen it. AMI alone leaves none to learn from."""
+        corpora = self._dataset.corpora
+        if len(corpora) == 1:
+            return {}
+        return dict(zip(corpora, self._trained(train_without_each, len(corpora)), strict=True))
+
+    def _trained(
+        self, train: Callable[[Dataset, Workers], list[Ensemble]], count: int
+    ) -> list[Ensemble]:
+        make = partial(train, self._dataset, self._workers)
+        if self._cache is None:
+            return make()
+        return self._cache.models(train.__name__, count, self._dataset.examples, make)
 
 
 def own_tables(
@@ -96,18 +133,18 @@ def own_tables(
         return model.predict(scored.examples if isinstance(model, Ensemble) else paper_examples)
 
     shipped = load_ensemble()
-    predictions = {forecasts.DEFAULT: predict(shipped)}
+    predictions = {DEFAULT: predict(shipped)}
     others = [dataset.where(dataset.folds != fold) for fold in np.unique(dataset.folds)]
     if model is not None:
-        predictions["--model"] = predict(model)
+        predictions[GIVEN] = predict(model)
     elif min(map(windows_in, others)) >= LEAST_TO_ADAPT:
         by_fold = [adapt(shipped, other, workers) for other in others]
         predictions["adapted to the other meetings"] = forecasts.out_of_fold(scored, by_fold)
-    predictions[forecasts.PAPER] = predict(load_forecaster("paper"))
+    predictions[PAPER] = predict(load_forecaster("paper"))
 
     title = f"R² on {windows_in(dataset):,} windows of these meetings"
     yield forecasts.accuracy_table(title, scored, {n: p.acts for n, p in predictions.items()})
-    yield forecasts.calibration_table({n: (scored, p) for n, p in predictions.items()}, "Method")
+    yield unseen.calibration_table({n: (scored, p) for n, p in predictions.items()}, "Method")
 
 
 def _alert_table(where: str, heard: Sequence[tuple[CorpusMeeting, list[Event]]]) -> Table:

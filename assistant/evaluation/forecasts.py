@@ -1,31 +1,23 @@
-"""How well the default forecaster does on meetings that it has not seen."""
+"""How well the default forecaster does on unseen meetings of the kinds that it has learnt from."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from assistant.evaluation.baselines import baselines_for
-from assistant.evaluation.corpora import AMI, PAPER_SIZED_TEST
+from assistant.evaluation.corpora import AMI, CALLS
 from assistant.evaluation.dataset import Dataset
-from assistant.evaluation.forms import FORMS
-from assistant.evaluation.scores import (
-    coverage,
-    interval_score,
-    r2,
-    resampled_r2,
-    worst_band,
-    worst_tenth,
-)
+from assistant.evaluation.forms import PLAIN, SERIES
+from assistant.evaluation.scores import r2, resampled_r2
 from assistant.evaluation.tables import BY_LAG, Table, cells
-from assistant.evaluation.training import train_folds
+from assistant.evaluation.training import train_quickly
 from assistant.evaluation.workers import Workers
 from assistant.forecast.distribution import Prediction
 from assistant.forecast.ensemble import Ensemble
-from assistant.forecast.examples import UNKNOWN
-from assistant.forecast.features import FAMILIES
+from assistant.forecast.features import FAMILIES, columns
 from assistant.forecast.history import Floats
 
-DEFAULT, PAPER = "default", "the paper's method"
+DEFAULT, PAPER, GIVEN = "default", "the paper's method", "--model"
 
 
 def out_of_fold(dataset: Dataset, by_fold: Sequence[Ensemble]) -> Prediction:
@@ -36,11 +28,6 @@ def out_of_fold(dataset: Dataset, by_fold: Sequence[Ensemble]) -> Prediction:
     return Prediction._make(column[places] for column in Prediction.join(parts))
 
 
-def ami_acts(dataset: Dataset) -> Dataset:
-    """The paper's examples."""
-    return dataset.where(dataset.having(corpus=AMI, form="acts") & dataset.examples.is_scored)
-
-
 def accuracy_table(title: str, scored: Dataset, methods: Mapping[str, Floats]) -> Table:
     """R² of some methods' forecasts, beside the baselines'."""
     baselines = baselines_for(scored.examples, scored.folds)
@@ -49,90 +36,62 @@ def accuracy_table(title: str, scored: Dataset, methods: Mapping[str, Floats]) -
     return Table(title, ["Method", *BY_LAG], rows)
 
 
-def headline_tables(scored: Dataset, default: Floats, paper: Floats) -> Iterator[Table]:
-    """The default forecaster beside the paper's method, on the same examples and folds."""
-    future, methods = scored.examples.future, {DEFAULT: default, PAPER: paper}
-    yield accuracy_table("Pooled R² on the five AMI folds", scored, methods)
+def fold_tables(
+    corpus: str, scored: Dataset, default: Floats, others: Mapping[str, Floats]
+) -> Iterator[Table]:
+    """The default forecaster beside other methods, on the same examples and folds."""
+    future = scored.examples.future
+    yield accuracy_table(
+        f"Pooled R² on the five folds of {corpus}", scored, {DEFAULT: default, **others}
+    )
 
-    draws = {name: resampled_r2(acts, future, scored.groups) for name, acts in methods.items()}
-    draws["the difference"] = draws[DEFAULT] - draws[PAPER]
+    own = resampled_r2(default, future, scored.groups)
+    draws = {DEFAULT: own} | {
+        f"less {name}": own - resampled_r2(acts, future, scored.groups)
+        for name, acts in others.items()
+    }
     rows = [
         [name, *map(" to ".join, map(cells, np.percentile(values, (2.5, 97.5), axis=0).T))]
         for name, values in draws.items()
     ]
     yield Table("95% bootstrap intervals for that R², over groups", ["Method", *BY_LAG], rows)
 
-    unused = np.isin(scored.groups, list(PAPER_SIZED_TEST))
-    rows = [[name, *cells(r2(acts[unused], future[unused]))] for name, acts in methods.items()]
-    title = "The same forecasts' R² on the groups of paper_sized_test alone"
-    yield Table(title, ["Method", *BY_LAG], rows)
+
+def series_table(dataset: Dataset, by_fold: Sequence[Ensemble]) -> Table:
+    """What the earlier meetings of a series are worth, in its later meetings."""
+    rows = []
+    for corpus in dataset.corpora:
+        scored = dataset.scored(corpus=corpus, form=SERIES)
+        if not len(scored.origin):
+            continue
+        told = scored.examples
+        # Outside a series these features are 0, and the usual share is an even one.
+        features = told.features * ~columns("series.*")
+        features[:, columns("shares.guide.2")] = 1 / told.people[:, None]
+        for name, examples in ("with", told), ("without", told._replace(features=features)):
+            acts = out_of_fold(scored._replace(examples=examples), by_fold).acts
+            rows.append([f"{corpus}, {name} them", *cells(r2(acts, told.future))])
+    return Table(
+        "Pooled R², with and without a series' earlier meetings", ["Meetings", *BY_LAG], rows
+    )
 
 
 def ablation_table(dataset: Dataset, workers: Workers) -> Table:
     """What each family of features is worth, to smaller forecasters that are quick to train."""
+    families = [family for family in FAMILIES if family != "series"]  # it has a table of its own
     omissions = {
         "all": (),
-        **{f"without {family}": (f"{family}.*",) for family in FAMILIES},
-        "shares alone": tuple(f"{family}.*" for family in FAMILIES),
+        **{f"without {family}": (f"{family}.*",) for family in families},
+        "shares alone": tuple(f"{family}.*" for family in families),
     }
-    scored, rows = ami_acts(dataset), []
-    for name, without in omissions.items():
-        by_fold = train_folds(dataset, workers, without, quick=True)
-        rows.append([name, *cells(r2(out_of_fold(scored, by_fold).acts, scored.examples.future))])
-    return Table("Pooled R² on the five AMI folds, by features used", ["Features", *BY_LAG], rows)
-
-
-def robustness_tables(dataset: Dataset, by_fold: Sequence[Ensemble]) -> Iterator[Table]:
-    """Accuracy and calibration on every form of every corpus."""
-    scored = dataset.scored()
-    conditions = {}
-    for corpus in dict.fromkeys(origin.corpus for origin in scored.origins):
-        for name, form in FORMS.items():
-            if (rows := scored.having(corpus=corpus, form=name)).any():
-                part = scored.where(rows)
-                conditions[f"{corpus}, {form.title}"] = part, out_of_fold(part, by_fold)
-
-    margins = []
-    for name, (part, prediction) in conditions.items():
-        future = part.examples.future
-        baselines = baselines_for(part.examples, part.folds).values()
-        best = np.max([r2(baseline.acts, future) for baseline in baselines], axis=0)
-        pairs = zip(cells(r2(prediction.acts, future)), cells(best), strict=True)
-        margins.append([name, *(f"{own} ({plain})" for own, plain in pairs)])
-    title = "R² on unseen meetings (and the best of the three baselines at that lag)"
-    yield Table(title, ["Meetings", *BY_LAG], margins)
-    yield calibration_table(conditions, "Meetings")
-
-
-def calibration_table(conditions: Mapping[str, tuple[Dataset, Prediction]], of: str) -> Table:
-    header = [
-        of,
-        "Coverage, worst lag",
-        "Interval score",
-        "Best baseline's",
-        "Lags won",
-        "p_silent, worst tenth",
-        "Worst band",
-        "p_quiet, worst tenth",
+    is_tested = dataset.folds >= 3
+    models = train_quickly(dataset, ~is_tested, list(omissions.values()), workers)
+    corpora = [corpus for corpus in (AMI, CALLS) if corpus in dataset.corpora]
+    tests = [dataset.scored(corpus=corpus, form=PLAIN) for corpus in corpora]
+    tested = [test.examples.where(test.folds >= 3) for test in tests]
+    rows = [
+        [name, *(c for e in tested for c in cells(r2(model.predict(e).acts, e.future)[[0, -1]]))]
+        for name, model in zip(omissions, models, strict=True)
     ]
-    rows = [[name, *_calibration(*condition)] for name, condition in conditions.items()]
-    return Table("Calibration of the 80% interval and the chances", header, rows)
-
-
-def _calibration(scored: Dataset, prediction: Prediction) -> list[str]:
-    future, quiet = scored.examples.future, scored.examples.quiet
-    own = interval_score(prediction.low, prediction.high, future)
-    baselines = baselines_for(scored.examples, scored.folds).values()
-    best = np.min([interval_score(each.low, each.high, future) for each in baselines], axis=0)
-    known = future != UNKNOWN
-    gaps = (
-        worst_tenth(prediction.p_silent[known], future[known] == 0),
-        worst_band(prediction.p_silent[known], future[known] == 0),
-        worst_tenth(prediction.p_quiet[quiet != UNKNOWN], quiet[quiet != UNKNOWN] == 1),
-    )
-    return [
-        *cells([np.nanmin(coverage(prediction.low, prediction.high, future))], ".1%"),
-        *cells([np.nanmean(own), np.nanmean(best)], ".2f"),
-        f"{(own < best).sum()} of {known.any(axis=0).sum()}",
-        *cells(gaps),
-    ]
+    header = ["Features", *(f"{corpus}, lag {lag}" for corpus in corpora for lag in (1, 5))]
+    return Table("R² on the last two folds, by features used", header, rows)

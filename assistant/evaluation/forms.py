@@ -1,42 +1,38 @@
 """The forms in which each corpus meeting is learnt from and scored."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from random import Random
 from typing import NamedTuple
 
 from assistant.evaluation import reshape
+from assistant.evaluation.corpora import AMI, CABNC, CALLS, CORPORA, ICSI
 from assistant.evaluation.reshape import Speech
 from assistant.limits import WINDOW_ACTS
 from assistant.messages import Message
-from assistant.recording import as_recorded
 
 Change = Callable[[Speech, Random], Sequence[Message]]
+
+PLAIN, SERIES = "plain", "series"
 
 
 class Form(NamedTuple):
     title: str
     change: Change = lambda speech, _: speech
     every: int = WINDOW_ACTS  # acts between examples
-    emphasis: float = 2  # how often training draws each of them
+    emphasis: float = 0  # its part of what training draws from a corpus; 0 is for scoring alone
+    corpora: Collection[str] = CORPORA
     from_segments: bool = False  # starts from speech cut at pauses, which only AMI has
     announced: bool = True  # the roster is known from the start
-    keeps: int | None = None  # this many of the people
-
-    def versions(self, speech: Speech, seed: str) -> Iterator[Sequence[Message]]:
-        """One version or, where people are left out, more for a larger group."""
-        rng = Random(f"{seed} {self.title}")
-        for version in reshape.subgroups(speech, self.keeps, rng) if self.keeps else [speech]:
-            messages = self.change(version, rng)
-            yield as_recorded(messages) if self.announced else messages
+    in_series: bool = False  # people's shares in the series' earlier meetings are known
 
 
-def _mixed(speech: Speech, rng: Random) -> Speech:
+def _mixed(speech: Speech, rng: Random) -> Sequence[Message]:
     """Several departures at once, as in most real transcripts."""
-    if rng.random() < 0.4:
-        speech = next(reshape.subgroups(speech, rng.randint(2, 5), rng), speech)
+    if rng.random() < 0.3:
+        speech = reshape.subgroup(speech, rng.randint(2, 5), rng)
     if rng.random() < 0.7:
         speech = reshape.tidied(speech)
-    speech = reshape.as_turns(speech) if rng.random() < 0.6 else reshape.as_captions(speech, rng)
+    speech = reshape.as_turns(speech) if rng.random() < 0.4 else reshape.as_captions(speech, rng)
     for change, chance in (
         (reshape.unpunctuated, 0.2),
         (reshape.foreign, 0.4),
@@ -56,18 +52,15 @@ def _unpunctuated(speech: Speech, rng: Random) -> Speech:
 
 
 FORMS = {
-    "acts": Form("dialogue acts", every=4, emphasis=3),
-    "segments": Form("cut at pauses", every=5, from_segments=True),
-    "two": Form("reduced to two", every=10, emphasis=3, keeps=2),
-    "three": Form("reduced to three", every=10, keeps=3),
-    # Or else four people would always mean an AMI team, whose members take turns to present.
-    "four": Form("reduced to four", every=10, emphasis=1.5, keeps=4),
+    PLAIN: Form("as transcribed", every=4, emphasis=6),
+    SERIES: Form("in its series", every=10, emphasis=2, corpora=(AMI, ICSI, CALLS), in_series=True),
+    "segments": Form("cut at pauses", every=10, emphasis=1.5, corpora=(AMI,), from_segments=True),
+    "turns": Form("whole turns", _turns, every=10, emphasis=1.5, corpora=(AMI, ICSI, CALLS, CABNC)),
     "growing": Form("growing roster", announced=False, emphasis=1),
-    "crowd": Form("10 to 30 people", reshape.crowded, every=40, emphasis=1),
-    "captions": Form("captions", reshape.as_captions),
-    "turns": Form("whole turns", _turns, emphasis=4),
-    "unpunctuated": Form("unpunctuated captions", _unpunctuated),
-    "foreign": Form("no English", lambda speech, _: reshape.foreign(speech)),
-    "untimed": Form("no times", lambda speech, _: reshape.untimed(speech)),
-    "mixed": Form("mixed", _mixed, every=10, emphasis=1.5),
+    "audience": Form("with listeners", reshape.with_listeners, every=40, emphasis=0.7),
+    "crowd": Form("10 to 30 people", reshape.crowded, 40, emphasis=0.5, corpora=(AMI, ICSI)),
+    # Or else the style of a transcript would tell how steady its meeting is.
+    "shuffled": Form("turns shuffled", reshape.shuffled, emphasis=1),
+    "mixed": Form("mixed", _mixed, every=10, emphasis=2),
+    "unpunctuated": Form("unpunctuated captions", _unpunctuated, corpora=(AMI, CALLS)),
 }

@@ -1,13 +1,12 @@
 """A corpus meeting as it might have reached the assistant from somewhere else.
 
-The corpora are English, cut into acts by hand, and spoken by groups of three to nine. Users'
-meetings are not, so the forecaster also learns from, and is scored on, these versions.
+Users' transcripts are cut, tidied and attended in more ways than the corpora's, so the forecaster
+also learns from, and is scored on, these versions.
 """
 
 import codecs
 import re
 from collections import Counter
-from collections.abc import Iterator
 from itertools import groupby
 from random import Random
 
@@ -21,12 +20,31 @@ _PUNCTUATION = re.compile(r"[^\w\s']+")
 _FILLER = re.compile(r"\b(?:u[mh]|mm|hmm|uhhuh|huh)\b[-,.?]?", re.IGNORECASE)
 
 
-def subgroups(speech: Speech, people: int, rng: Random) -> Iterator[Speech]:
-    """What a few of the group said, for as many random choices as people are left out."""
-    speakers = list(dict.fromkeys(said.speaker for said in speech))
-    for _ in range(len(speakers) - people):
-        kept = rng.sample(speakers, people)
-        yield [said for said in speech if said.speaker in kept]
+def subgroup(speech: Speech, people: int, rng: Random) -> Speech:
+    """What a random few of the group said."""
+    speakers = _speakers(speech)
+    kept = rng.sample(speakers, min(people, len(speakers)))
+    return [said for said in speech if said.speaker in kept]
+
+
+def with_listeners(speech: Speech, rng: Random) -> list[Message]:
+    """With 1 to 400 more people, who join and never speak. Small numbers are the likelier."""
+    listeners = (f"listener {number}" for number in range(round(400 ** rng.random())))
+    return [*map(Join, (*_speakers(speech), *listeners)), *speech]
+
+
+def shuffled(speech: Speech, rng: Random) -> Speech:
+    """The turns in a random order, so that everyone's share holds throughout."""
+    turns = [list(run) for _, run in groupby(speech, lambda said: said.speaker)]
+    rng.shuffle(turns)
+    moved, now = [], 0.0
+    for turn in turns:
+        shift = now - (turn[0].start or 0)
+        for said in turn:
+            start, end = (None if t is None else max(t + shift, 0) for t in (said.start, said.end))
+            moved.append(replace(said, start=start, end=end))
+        now = (moved[-1].end or now) + rng.uniform(-0.5, 1.2)
+    return moved
 
 
 def crowded(speech: Speech, rng: Random) -> list[Message]:
@@ -56,7 +74,10 @@ def as_turns(speech: Speech) -> Speech:
     runs = [list(run) for _, run in groupby(speech, lambda said: said.speaker)]
     return [
         Utterance(
-            run[0].speaker, " ".join(said.text for said in run), run[0].start, following[0].start
+            run[0].speaker,
+            " ".join(said.text for said in run),
+            run[0].start,
+            following[0].start and max(following[0].start, run[0].start or 0),
         )
         for run, following in zip(runs, runs[1:] + runs[-1:], strict=True)
     ]
@@ -73,6 +94,8 @@ def as_captions(speech: Speech, rng: Random) -> Speech:
             text = " ".join(word.text for word in line)
             end = max(word.end or 0 for word in line)
             captions.append(Utterance(line[0].speaker, text, line[0].start, end))
+    if all(said.start is None for said in speech):
+        return untimed(captions)
     return sorted(captions, key=lambda caption: caption.end or 0)
 
 
@@ -94,6 +117,10 @@ def untimed(speech: Speech) -> Speech:
     return [replace(said, start=None, end=None) for said in speech]
 
 
+def _speakers(speech: Speech) -> list[str]:
+    return list(dict.fromkeys(said.speaker for said in speech if said.speaker is not None))
+
+
 def _reworded(speech: Speech, texts: list[str]) -> Speech:
     pairs = zip(speech, texts, strict=True)
     return [replace(said, text=text.strip()) for said, text in pairs if text.strip()]
@@ -102,7 +129,7 @@ def _reworded(speech: Speech, texts: list[str]) -> Speech:
 def _timed_words(said: Utterance) -> Speech:
     words = said.text.split()
     start = said.start or 0.0
-    each = ((said.end or start) - start) / len(words)
+    each = ((said.end or start) - start) / max(len(words), 1)
     return [
         Utterance(said.speaker, word, start + index * each, start + (index + 1) * each)
         for index, word in enumerate(words)

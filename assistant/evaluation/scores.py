@@ -1,7 +1,5 @@
 """How good forecasts are. Each score is by lag, over the outcomes that are known."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,7 +10,6 @@ from assistant.forecast.history import Floats
 Counts = NDArray[np.integer]
 
 _RESAMPLES = 2000
-_LEAST_IN_BAND = 500  # cases; neighbouring ones are far from independent
 
 
 def known_mean(values: Floats | Counts | NDArray[np.bool_], future: Counts) -> Floats:
@@ -59,19 +56,7 @@ def interval_score(low: Counts, high: Counts, future: Counts) -> Floats:
 def worst_tenth(chances: Floats, happened: NDArray[np.bool_]) -> float:
     """The largest gap between chance and observed rate, over ten equal parts ranked by chance."""
     tenths = np.array_split(np.argsort(chances, kind="stable"), 10)
-    return _worst_gap(chances, happened, tenths)
-
-
-def worst_band(chances: Floats, happened: NDArray[np.bool_]) -> float:
-    """The same over the chances from 0 to 0.1, from 0.1 to 0.2 and so on, where there are many."""
-    bands = (np.flatnonzero(np.minimum(chances * 10, 9).astype(int) == band) for band in range(10))
-    return _worst_gap(chances, happened, [band for band in bands if len(band) >= _LEAST_IN_BAND])
-
-
-def _worst_gap(
-    chances: Floats, happened: NDArray[np.bool_], parts: Sequence[NDArray[np.intp]]
-) -> float:
-    gaps = (abs(chances[part].mean() - happened[part].mean()) for part in parts if len(part))
+    gaps = (abs(chances[part].mean() - happened[part].mean()) for part in tenths if len(part))
     return float(max(gaps, default=np.nan))
 
 

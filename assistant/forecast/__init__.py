@@ -9,30 +9,29 @@ from assistant.errors import InputError
 from assistant.events import ForecastEvent, WindowEvent
 from assistant.forecast import ensemble, paper
 from assistant.forecast.storage import read_model
-from assistant.speech.fragment import Listener
+from assistant.speech.fragment import Fragment
 
 SHIPPED = {name: Path(__file__).parent / "models" / f"{name}.npz" for name in ("default", "paper")}
 
 Model = ensemble.Ensemble | paper.PaperForecaster
 
 
-class Tracker(Listener, Protocol):
+class Tracker(Protocol):
     """What a forecaster remembers of one meeting."""
 
-    def close(self, window: WindowEvent) -> None:
-        """Cheap bookkeeping at every boundary, also during recovery."""
+    def update(self, fragment: Fragment) -> None: ...
 
     def forecast(self, window: WindowEvent) -> ForecastEvent:
-        """Changes no state that later results depend on: recovery skips it."""
+        """For those of the window's roster who have not left. It changes no later result."""
 
     def reasons(self, forecast: ForecastEvent) -> dict[str, list[str]]:
-        return forecast.reasons
+        """Those of an earlier forecast's reasons that still hold, for those who are still here."""
 
 
 class Forecaster(Protocol):
     """An immutable model, shared by all meetings and threads."""
 
-    def track(self, attendance: Attendance | None = None) -> Tracker: ...
+    def track(self, attendance: Attendance) -> Tracker: ...
 
 
 def load_forecaster(model: str | Path | None = None) -> Model:
@@ -55,7 +54,9 @@ def load_ensemble(model: str | Path | None = None) -> ensemble.Ensemble:
     """As `load_forecaster`, for a model that is to learn further."""
     loaded = load_forecaster(model)
     if not isinstance(loaded, ensemble.Ensemble):
-        raise InputError("bad_model", "a model of the paper's method cannot be adapted")
+        raise InputError(
+            "bad_model", "a model of the paper's method cannot be adapted, or scored on the corpora"
+        )
     return loaded
 
 

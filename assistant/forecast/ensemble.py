@@ -6,65 +6,77 @@ from typing import Self
 
 import numpy as np
 
+from assistant.analysis.attendance import Attendance
 from assistant.events import ForecastEvent, WindowEvent
-from assistant.forecast.distribution import Prediction
+from assistant.forecast.distribution import Prediction, for_nobody, staying
 from assistant.forecast.examples import Examples
 from assistant.forecast.features import columns, feature_names, features_of
-from assistant.forecast.history import History
+from assistant.forecast.history import History, View
+from assistant.forecast.migration import from_format_1
 from assistant.forecast.network import (
     Batch,
     Pass,
     Scaling,
     Weights,
     forward,
-    guess_effects,
+    guide_effects,
     layer_shapes,
     sensitivity,
 )
-from assistant.forecast.outputs import OUTPUTS, beliefs_of
-from assistant.forecast.reasons import reasons_for
+from assistant.forecast.outputs import OUTPUTS, SHARES, Beliefs, beliefs_of
+from assistant.forecast.reasons import reasons_for, true_reasons
 from assistant.forecast.storage import Arrays, check_features, numbers, write_model
 
 METHOD = "networks"
 
-_EXPLAINED = np.zeros(OUTPUTS, np.float32)  # reasons are for the near future, the next window most
-_EXPLAINED[:3] = 0.6, 0.25, 0.15
+# Counts are whole and both ends are included, so tails of a tenth would cover far more than 80%.
+TAIL = 0.125
+
+_EXPLAINED = np.array([0.6, 0.25, 0.15, 0, 0], np.float32)  # reasons are for the near lags
 
 
 class Ensemble:
     """Immutable, so all meetings and threads share one."""
 
-    def __init__(self, scaling: Scaling, networks: Sequence[Weights]) -> None:
+    def __init__(self, scaling: Scaling, networks: Sequence[Weights], tail: float = TAIL) -> None:
         self.scaling = scaling
         self.networks = networks
+        self._tail = tail
         self._stacked = Weights(*map(np.stack, zip(*networks, strict=True)))
 
-    def track(self, attendance: object = None) -> "_Tracker":
-        return _Tracker(self)
+    def track(self, attendance: Attendance) -> "_Tracker":
+        return _Tracker(self, attendance)
 
     def predict(self, examples: Examples) -> Prediction:
         """What `forecast` would have said at each moment."""
-        batches = (Batch.of(part.features, part.sizes, self.scaling) for part in examples.parts())
+        batches = (Batch.of(p.features, p.copies, p.sizes, self.scaling) for p in examples.parts())
         return Prediction.join([self._run(batch)[0] for batch in batches])
 
-    def forecast(self, history: History, window: WindowEvent) -> ForecastEvent:
-        roster = list(window.counts)
-        view = history.view(roster)
-        features = features_of(view)
-        batch = Batch.of(features, np.array([len(roster)]), self.scaling)
-        prediction, seen = self._run(batch)
+    def forecast(self, view: View) -> tuple[Prediction, list[list[str]]]:
+        """A prediction and reasons for each of the view's rows."""
+        features, people = features_of(view), int(view.copies.sum())
+        batch = Batch.of(features, view.copies, np.array([len(features)]), self.scaling)
+        prediction, seen, beliefs = self._run(batch)
+        mix = np.zeros((len(features), OUTPUTS), np.float32)
+        mix[:, SHARES] = (beliefs.parts * _EXPLAINED).reshape(len(mix), -1)
         # A share is won from the others, so what counts is how someone differs from them.
-        differences = batch.inputs - batch.inputs.mean(axis=0)
-        effects = sensitivity(self._stacked, seen, _EXPLAINED) * differences
-        effects[:, columns("shares.floor.*")] += guess_effects(features)
-        return prediction.event(window.window, roster, reasons_for(view, effects))
+        differences = batch.inputs - batch.copies.T @ batch.inputs / people
+        effects = sensitivity(self._stacked, seen, mix) * differences
+        effects[:, columns("shares.floor.*")] += guide_effects(features, people)
+        return prediction, reasons_for(view, effects, used=self.scaling.scale != 0)
 
     def save(self, path: Path) -> None:
-        arrays = {**self.scaling._asdict(), **self._stacked._asdict()}
+        arrays = {
+            **self.scaling._asdict(),
+            **self._stacked._asdict(),
+            "tail": np.array([self._tail]),
+        }
         write_model(path, METHOD, feature_names(), arrays)
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
+        if arrays["format"] == 1:
+            arrays = from_format_1(arrays)
         check_features(arrays, feature_names())
         inputs = len(feature_names())
         members, hidden, mixed = numbers(arrays, "second", None, None, None).shape
@@ -73,24 +85,36 @@ class Ensemble:
             for name, shape in layer_shapes(inputs, hidden, mixed, OUTPUTS).items()
         )
         scaling = Scaling(*(numbers(arrays, n, inputs).astype(np.float32) for n in Scaling._fields))
-        return cls(scaling, [Weights(*network) for network in zip(*layers, strict=True)])
+        networks = [Weights(*network) for network in zip(*layers, strict=True)]
+        return cls(scaling, networks, float(numbers(arrays, "tail", 1)[0]))
 
-    def _run(self, batch: Batch) -> tuple[Prediction, Pass]:
+    def _run(self, batch: Batch) -> tuple[Prediction, Pass, Beliefs]:
         seen = forward(self._stacked, batch)
-        shares, chances, p_quiet = beliefs_of(seen.outputs.mean(axis=0), batch)
-        return Prediction.of(shares, chances.mT, p_quiet), seen
+        beliefs = beliefs_of(seen.outputs.mean(axis=0), batch)
+        prediction = Prediction.of(beliefs.shares, beliefs.chances.mT, beliefs.p_quiet, self._tail)
+        return prediction, seen, beliefs
 
 
 class _Tracker(History):
-    def __init__(self, ensemble: Ensemble) -> None:
-        super().__init__()
+    def __init__(self, ensemble: Ensemble, attendance: Attendance) -> None:
+        super().__init__(attendance)
         self._ensemble = ensemble
 
-    def close(self, window: WindowEvent) -> None:
-        """The history pays no heed to boundaries."""
-
     def forecast(self, window: WindowEvent) -> ForecastEvent:
-        return self._ensemble.forecast(self, window)
+        if not (roster := staying(window, self._attendance)):
+            return for_nobody(window)
+        view = self.view(roster)
+        prediction, reasons = self._ensemble.forecast(view)
+        return prediction.event(window.window, roster, view.rows, reasons)
 
     def reasons(self, forecast: ForecastEvent) -> dict[str, list[str]]:
-        return forecast.reasons
+        here = [name for name in self._attendance.present if self._attendance.is_here(name)]
+        if not here:
+            return {}
+        view = self.view(here)
+        true = true_reasons(view)
+        return {
+            name: [text for text in reasons if text in true[view.rows.get(name, -1)]]
+            for name, reasons in forecast.reasons.items()
+            if self._attendance.is_here(name)
+        }

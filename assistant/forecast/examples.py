@@ -13,13 +13,17 @@ UNKNOWN = -1  # in `future`, where the meeting ended first
 
 
 class Examples(NamedTuple):
-    """A row for each person at each moment. One moment's rows are adjacent."""
+    """A row for each person at each moment. One moment's rows are adjacent.
+
+    Listeners who are all alike, and who never speak, may share a row.
+    """
 
     features: NDArray[np.floating]
     future: NDArray[np.int8]  # acts at each lag
     past: NDArray[np.float32]  # the baselines' forecasts
     people: NDArray[np.int16]  # on the roster
-    seat: NDArray[np.int16]  # place on the roster, so 0 begins a moment
+    copies: NDArray[np.int16]  # how many of them the row stands for
+    seat: NDArray[np.int16]  # the row's place in its moment, from 0
     acts: NDArray[np.int32]  # in the meeting so far
 
     @classmethod
@@ -42,7 +46,7 @@ class Examples(NamedTuple):
     @property
     def sizes(self) -> NDArray[np.intp]:
         """The number of rows of each moment."""
-        return np.asarray(self.people[self.seat == 0], np.intp)
+        return np.diff(np.flatnonzero(self.seat == 0), append=len(self.seat))
 
     @property
     def quiet(self) -> NDArray[np.int8]:

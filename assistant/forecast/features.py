@@ -1,4 +1,4 @@
-"""From a meeting's history to one row of numbers a person."""
+"""From a meeting's history to a row of numbers for each person."""
 
 import math
 from fnmatch import fnmatchcase
@@ -7,25 +7,26 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from assistant.analysis.attendance import Attendance
+from assistant.forecast import context
+from assistant.forecast.context import LATELY, NOW, OVERALL, Blocks, context_blocks
 from assistant.forecast.cues import FORM, WORDING
 from assistant.forecast.history import (
     CHANNEL,
-    CHANNELS,
-    HALF_LIVES,
     ORDER,
     RECENT,
     TIMING,
     Floats,
+    History,
     View,
 )
 from assistant.limits import WINDOW_ACTS
+from assistant.speech.fragment import Fragment
 
 Rows = NDArray[np.float32]
-Blocks = dict[str, Floats]  # a row a person, or one row that holds for everyone
 
-# Every feature belongs to one family: "shares", or one of these.
-FAMILIES = {"form": FORM, "wording": WORDING, "order": ORDER, "timing": TIMING}
-NOW, LATELY, OVERALL = (HALF_LIVES.index(acts) for acts in (3, 25, math.inf))
+_CUES = {"form": FORM, "wording": WORDING, "order": ORDER, "timing": TIMING}
+FAMILIES = (*_CUES, *context.FAMILIES)  # every feature belongs to one of these, or to "shares"
 
 _SHARED = [CHANNEL[name] for name in ("acts", "words", "substance", "turn")]
 _WORDING = slice(len(FORM), len(FORM) + len(WORDING))
@@ -35,7 +36,7 @@ _AGO = np.log1p(np.arange(RECENT + 1))
 
 
 def features_of(view: View) -> Rows:
-    """What is known of each person on the roster when the latest act has been heard."""
+    """What is known of each of the view's people when the latest act has been heard."""
     rows = np.empty((len(view.own), len(feature_names())), np.float32)
     start = 0
     for block in _blocks(view).values():
@@ -47,16 +48,11 @@ def features_of(view: View) -> Rows:
 @cache
 def feature_names() -> tuple[str, ...]:
     """Each column's name, as `family.what.which`."""
-    blank = View(
-        acts=1,
-        sums=np.zeros((1, len(HALF_LIVES), len(CHANNELS))),
-        own=np.ones((1, 1), bool),
-        recent=np.zeros((1, len(CHANNELS))),
-        times=np.zeros((1, 2)),
-    )
-    cues = [f"{family}.{name}" for family, names in FAMILIES.items() for name in names]
+    history = History(Attendance())
+    history.update(Fragment(0, True, "A", "Hi", ["hi"], 0, 0, "", np.ones(1, np.float32), 0))
+    cues = [f"{family}.{name}" for family, names in _CUES.items() for name in names]
     names = []
-    for name, block in _blocks(blank).items():
+    for name, block in _blocks(history.view(["A"])).items():
         if name.startswith("cues."):
             names += [cue + name.removeprefix("cues") for cue in cues]
         else:
@@ -71,24 +67,26 @@ def columns(*patterns: str) -> NDArray[np.bool_]:
 
 
 def _blocks(view: View) -> Blocks:
-    return {**_shares(view), **_cues(view), **_order(view), **_steadiness(view), **_timing(view)}
+    families = (_shares, _cues, _order, _gaps, _timing, context_blocks)
+    return {name: block for family in families for name, block in family(view).items()}
 
 
 def _shares(view: View) -> Blocks:
     """Each person's part of the acts, words, acts of substance and turns, at every time scale."""
-    people = len(view.sums)
+    people, rows = view.copies.sum(), len(view.copies)
+    copies = view.copies[:, None, None]
     amounts = view.sums[:, :, _SHARED] + 0.05 / people
-    shares = amounts / amounts.sum(axis=0)
+    shares = amounts / (copies * amounts).sum(axis=0)
     roots = np.sqrt(shares)
     return {
         "shares.floor": shares[:, [NOW, OVERALL], 0],
-        "shares.now": roots[:, :3].reshape(people, -1),
-        "shares.lately": roots[:, 3:6].reshape(people, -1),
-        "shares.overall": roots[:, 6:].reshape(people, -1),
+        "shares.now": roots[:, :3].reshape(rows, -1),
+        "shares.lately": roots[:, 3:6].reshape(rows, -1),
+        "shares.overall": roots[:, 6:].reshape(rows, -1),
         # On this scale, quiet people differ as much as talkative ones do.
-        "shares.lately_log": np.log(shares[:, [3, 5], :3] + 0.003).reshape(people, -1),
+        "shares.lately_log": np.log(shares[:, [3, 5], :3] + 0.003).reshape(rows, -1),
         "shares.overall_log": np.log(shares[:, OVERALL, :3] + 0.001),
-        "shares.spread": (shares[:, ::2, ::2] ** 2).sum(axis=0).ravel(),
+        "shares.spread": (copies * shares[:, ::2, ::2] ** 2).sum(axis=0).ravel(),
         "shares.setting": np.array(
             [math.log(min(people, 30)), 1 / people, math.log(min(view.acts, 1500) + 20)]
         ),
@@ -108,7 +106,7 @@ def _cues(view: View) -> Blocks:
 
     has_just_spoken = view.own[:, :10].any(axis=1, keepdims=True)
     amounts = sums[:, OVERALL, [CHANNEL[name] for name in ("opening", "monologue", "breaks_in")]]
-    parts = np.sqrt((amounts + 0.5 / len(sums)) / (amounts.sum(axis=0) + 0.5))
+    parts = np.sqrt((amounts + 0.5 / view.copies.sum()) / (amounts.sum(axis=0) + 0.5))
     return {
         "cues.latest": view.recent[view.own.argmax(axis=1)] * has_just_spoken,
         "cues.now": np.sqrt(sums[:, NOW]),
@@ -158,7 +156,7 @@ def _order(view: View) -> Blocks:
     }
 
 
-def _steadiness(view: View) -> Blocks:
+def _gaps(view: View) -> Blocks:
     """How often each person sits out a whole window, and whether shares hold in this meeting."""
     sums = view.sums[:, LATELY:]
     acts = sums[:, :, 0].sum(axis=0) + 1e-3
@@ -173,10 +171,10 @@ def _steadiness(view: View) -> Blocks:
         "order.steadiness": np.array(
             [
                 *heard[:, -2:].min(axis=0),
-                *heard[:, -2:].mean(axis=0),
+                *view.copies @ heard[:, -2:] / view.copies.sum(),
                 *abs(shares[:, :3:2] - shares[:, -1:]).sum(axis=0),
                 foreseen - unevenness,
-                unevenness - 1 / len(sums),
+                unevenness - 1 / view.copies.sum(),
             ]
         ),
     }

@@ -2,12 +2,16 @@
 
 import math
 from collections import deque
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from assistant.analysis.attendance import Attendance
 from assistant.forecast.cues import CUES, MOST_WORDS, cues_of
+from assistant.forecast.mentions import Mentions
+from assistant.forecast.steadiness import Steadiness
 from assistant.limits import WINDOW_ACTS
 from assistant.speech.fragment import Fragment
 
@@ -34,20 +38,34 @@ _SUBSTANCE, _QUESTION = CHANNEL["substance"], CHANNEL["question"]
 
 
 class View(NamedTuple):
-    """The history as one roster sees it. Recent acts come latest first."""
+    """The history as one roster sees it. Recent acts come latest first.
 
+    People of whom nothing is known are all alike, so one row stands for them, however many.
+    """
+
+    rows: dict[str, int]  # of those with a row of their own; the others share the last
+    copies: Floats  # person: how many people the row stands for
     acts: int  # in the whole meeting
     sums: Floats  # person, half-life, channel
     own: NDArray[np.bool_]  # person, recent act
     recent: Floats  # recent act, channel
     times: Floats  # recent act, start and end; NaN where not given
+    mentions: Floats  # person, field of `Mention`
+    fitted: Floats  # person, horizon: shares as `Steadiness` expects them
+    steadiness: Floats
+    usual: Floats  # person: their share in earlier meetings, or NaN
 
 
 class History:
     """Bounded, however long the meeting lasts."""
 
-    def __init__(self) -> None:
+    def __init__(self, attendance: Attendance) -> None:
         self.acts = 0
+        self._attendance = attendance
+        self._met = 0  # how many of the attendance have been taken in
+        self._usual: dict[str, float] = {}
+        self._mentions = Mentions()
+        self._steadiness = Steadiness()
         self._speakers: list[str] = []  # of the kept acts, as are the next three
         self._words: list[list[str]] = []
         self._rows = np.zeros((_KEPT, len(CHANNELS)))
@@ -58,6 +76,8 @@ class History:
         self._ends: deque[float] = deque(maxlen=WINDOW_ACTS)  # few, so that a wrong one passes
 
     def update(self, fragment: Fragment) -> None:
+        self._meet_newcomers()
+        self._mentions.update(fragment)
         if fragment.opens:
             self._open(fragment)
         elif (place := fragment.act - self.acts + len(self._speakers)) >= 0:
@@ -67,25 +87,38 @@ class History:
         if fragment.end is not None:
             self._ends.append(fragment.end)
 
-    def rename(self, old: str, to: str) -> None:
-        self._speakers = [to if speaker == old else speaker for speaker in self._speakers]
-        if old in self._older:
-            self._older[to] = self._older.pop(old) + self._older.get(to, _NOTHING)
-        if old in self._tallies:
-            (made, latest), (more, other) = self._tallies.pop(old), self._tallies.get(to, _UNHEARD)
-            self._tallies[to] = made + more, max(latest, other)
-        self._points = deque((to if name == old else name for name in self._points), _POINTS)
-
     def view(self, roster: list[str]) -> View:
+        self._meet_newcomers()
+        known = {*self._tallies, *self._mentions.of, *self._usual}
+        people = [name for name in roster if name in known]
+        rows = {name: row for row, name in enumerate(people)}
+        copies = [1.0] * len(people)
+        if others := len(roster) - len(people):
+            people.append(next(name for name in roster if name not in known))
+            copies.append(others)
         kept = len(self._speakers)
-        own = self._ownership(roster, kept)
+        own = self._ownership(people, kept)
         return View(
+            rows,
+            np.array(copies),
             self.acts,
-            self._sums(roster, own),
+            self._sums(people, own),
             own[:, ::-1][:, :RECENT],
             self._rows[:kept][::-1][:RECENT],
             self._times[:kept][::-1][:RECENT],
+            self._mentions.view(people),
+            *self._steadiness.view(people),
+            np.array([self._usual.get(name, math.nan) for name in people]),
         )
+
+    def _meet_newcomers(self) -> None:
+        everyone = self._attendance.everyone
+        if self._met < len(everyone):
+            for name, attendee in islice(everyone.items(), self._met, None):
+                self._mentions.names.add(name)
+                if attendee.usual_share is not None:
+                    self._usual[name] = attendee.usual_share
+            self._met = len(everyone)
 
     def _open(self, fragment: Fragment) -> None:
         if len(self._speakers) == _KEPT:
@@ -99,6 +132,7 @@ class History:
         self._times[place] = start, end
         self._speakers.append(fragment.speaker)
         self._words.append(fragment.words[:MOST_WORDS])
+        self._steadiness.update(fragment.speaker)
         self.acts += 1
 
     def _note_order(self, speaker: str, substance: bool) -> tuple[float, ...]:

@@ -44,7 +44,8 @@ def fit_network(
     """One network. `emphasis` says how often each moment is drawn, and is 0 for those held out."""
     rng = np.random.default_rng(seed)
     first_rows = np.flatnonzero(examples.seat == 0)
-    draws = rng.choice(first_rows, (recipe.steps, recipe.moments), p=emphasis / emphasis.sum())
+    all_sizes = examples.sizes
+    draws = rng.choice(len(first_rows), (recipe.steps, recipe.moments), p=emphasis / emphasis.sum())
     inputs = len(scaling.mean)
     optimiser = _AdamW(start or _random_weights(inputs, recipe, rng), anchored=start is not None)
     weights = optimiser.weights
@@ -52,10 +53,10 @@ def fit_network(
     input_masks[:, columns("*.setting.*")] = 1  # blurring these spoils the calibration
     hidden_masks = _masks(weights.first.shape[1], recipe.dropout, rng)
 
-    for step, firsts in enumerate(draws):
-        sizes = examples.people[firsts].astype(np.intp)
-        truth = examples.where(_ranges(firsts, sizes))
-        batch = Batch.of(truth.features, sizes, scaling)
+    for step, moments in enumerate(draws):
+        sizes = all_sizes[moments]
+        truth = examples.where(_ranges(first_rows[moments], sizes))
+        batch = Batch.of(truth.features, truth.copies, sizes, scaling)
         masks = rng.integers(_MASKS, size=len(batch.inputs))
         batch.inputs[:] *= input_masks[masks]
         dropout = hidden_masks[masks]

@@ -13,7 +13,9 @@ from assistant.forecast.features import Rows, columns
 from assistant.forecast.history import Floats
 
 _MOST_DEVIATIONS = 6
-_GUESS = np.array([0.25, 0.7], np.float32)  # of the shares just now and so far; the rest is even
+# Plain forecasts of a share, and the weight of each before the network has its say.
+GUIDES = {"now": 0.25, "so far": 0.7, "even": 0.05, "lately": 0.1, "heard": 0.2, "usual": 0.02}
+_GUIDE_WEIGHTS = np.array(list(GUIDES.values()), np.float32)
 
 
 class Scaling(NamedTuple):
@@ -42,21 +44,25 @@ class Batch(NamedTuple):
     inputs: Rows  # person, standardised feature
     members: Rows  # moment, person: 1 where the person's row belongs to the moment
     floor: Rows  # as `members`, weighted by each person's share of the latest acts
+    copies: Rows  # person, 1: how many people the row stands for
     people: Rows  # person: the size of the roster
-    guess: Rows  # person: a plain forecast of their share
+    guides: Rows  # person, guide: weighted
 
     @classmethod
-    def of(cls, features: Floats, sizes: NDArray[np.intp], scaling: Scaling) -> "Batch":
-        """From the moments' rows, one moment after another, and the size of each."""
-        rows = features.astype(np.float32)
+    def of(
+        cls, features: Floats, copies: Floats, sizes: NDArray[np.intp], scaling: Scaling
+    ) -> "Batch":
+        """From the moments' rows, one moment after another, and the number of rows of each."""
+        rows, counts = features.astype(np.float32), copies.astype(np.float32)
         members = np.eye(len(sizes), dtype=np.float32).repeat(sizes, axis=1)
-        people = sizes.repeat(sizes).astype(np.float32)
-        floor = rows[:, columns("shares.floor.*")]
+        people = (members @ counts).repeat(sizes)
+        now, more = rows[:, columns("shares.floor.*")], rows[:, columns("shares.guide.*")]
+        guides = np.column_stack([now, 1 / people, more]) * _GUIDE_WEIGHTS
         rows -= scaling.mean
         rows *= scaling.scale
         inputs = rows.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=rows)
-        guess = floor @ _GUESS + (1 - _GUESS.sum()) / people
-        return cls(inputs, members, members * floor[:, 0], people, guess)
+        floor = members * (now[:, 0] * counts)
+        return cls(inputs, members, floor, counts[:, None], people, guides)
 
 
 class Pass(NamedTuple):
@@ -113,16 +119,16 @@ def backward(weights: Weights, batch: Batch, seen: Pass, slope: Rows, dropout: R
 
 
 def sensitivity(ensemble: Weights, seen: Pass, mix: Rows) -> Rows:
-    """How a mix of each person's outputs moves with each of their own inputs."""
-    at_mixed = (ensemble.last @ mix)[:, None, :] * (seen.mixed > 0)
+    """How a mix of each person's outputs, a row each, moves with each of their own inputs."""
+    at_mixed = (mix @ ensemble.last.mT) * (seen.mixed > 0)
     at_hidden = (at_mixed @ ensemble.second.mT) * (seen.hidden > 0)
-    slopes: Rows = at_hidden @ ensemble.first.mT + (ensemble.direct @ mix)[:, None, :]
+    slopes: Rows = at_hidden @ ensemble.first.mT + mix @ ensemble.direct.mT
     return np.asarray(slopes.mean(axis=0))
 
 
-def guess_effects(features: Rows) -> Rows:
-    """How far each of the two shares of the floor moves the log of one moment's plain guesses."""
-    moves = _GUESS * (features[:, columns("shares.floor.*")] * len(features) - 1)
+def guide_effects(features: Rows, people: int) -> Rows:
+    """How far each of the two shares of the floor moves the log of one moment's plain forecasts."""
+    moves = _GUIDE_WEIGHTS[:2] * (features[:, columns("shares.floor.*")] * people - 1)
     total = moves.sum(axis=1, keepdims=True)
     effects: Rows = moves * np.divide(np.log1p(total), total, np.ones_like(total), where=total != 0)
     return effects

@@ -4,15 +4,23 @@ The paper forecasts a number alone. To be served, its numbers are scaled to fill
 a beta-binomial around each gives the interval and the chances.
 """
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from assistant.analysis.attendance import Attendance
 from assistant.errors import InputError
 from assistant.events import ForecastEvent, WindowEvent
-from assistant.forecast.distribution import Prediction, beta_binomial, normalised
+from assistant.forecast.distribution import (
+    Prediction,
+    beta_binomial,
+    for_nobody,
+    normalised,
+    staying,
+)
 from assistant.forecast.examples import UNKNOWN, Examples, quiet_below
 from assistant.forecast.features import Rows
 from assistant.forecast.history import Floats
@@ -39,10 +47,10 @@ _TOPIC_OF_FEATURE = np.array(
 )
 
 
-def paper_rows(window: WindowEvent) -> Rows:
-    if not all(window.features.get(name) for name in window.counts):
+def paper_rows(window: WindowEvent, roster: Collection[str]) -> Rows:
+    if not all(window.features.get(name) for name in roster):
         raise InputError("needs_graphs", "the paper's method needs the graphs' features")
-    rows = [[window.features[name][feature] for feature in FEATURES] for name in window.counts]
+    rows = [[window.features[name][feature] for feature in FEATURES] for name in roster]
     return np.array(rows, np.float32)
 
 
@@ -82,23 +90,14 @@ class PaperForecaster(NamedTuple):
         ]
         return trees._replace(concentrations=np.array(concentrations))
 
-    def track(self, attendance: object = None) -> Self:
-        """The window's event holds all that it needs, so it is its own tracker."""
-        return self
+    def track(self, attendance: Attendance) -> "_Tracker":
+        return _Tracker(self, attendance)
 
-    def update(self, fragment: Fragment) -> None: ...
-
-    def rename(self, old: str, to: str) -> None: ...
-
-    def close(self, window: WindowEvent) -> None: ...
-
-    def reasons(self, forecast: ForecastEvent) -> dict[str, list[str]]:
-        return forecast.reasons
-
-    def forecast(self, window: WindowEvent) -> ForecastEvent:
-        prediction, effects = self._run(paper_rows(window))
+    def forecast(self, window: WindowEvent, roster: list[str]) -> ForecastEvent:
+        prediction, effects = self._run(paper_rows(window, roster))
         reasons = [_reasons(row) for row in effects @ _TOPIC_OF_FEATURE]
-        return prediction.event(window.window, list(window.counts), reasons)
+        rows = {name: row for row, name in enumerate(roster)}
+        return prediction.event(window.window, roster, rows, reasons)
 
     def predict(self, examples: Examples) -> Prediction:
         """What `forecast` would have said at each moment."""
@@ -144,6 +143,25 @@ class PaperForecaster(NamedTuple):
         acts, effects = self.raw(rows)
         acts = np.maximum(acts, 0.01)
         return (acts / acts.sum(axis=0)).astype(np.float32), effects
+
+
+class _Tracker(NamedTuple):
+    """The window's event holds all that the trees need, so nothing is remembered."""
+
+    model: PaperForecaster
+    attendance: Attendance
+
+    def update(self, fragment: Fragment) -> None: ...
+
+    def forecast(self, window: WindowEvent) -> ForecastEvent:
+        roster = staying(window, self.attendance)
+        return self.model.forecast(window, roster) if roster else for_nobody(window)
+
+    def reasons(self, forecast: ForecastEvent) -> dict[str, list[str]]:
+        """They tell of the trees, and not of people, so they stay true."""
+        return {
+            name: own for name, own in forecast.reasons.items() if self.attendance.is_here(name)
+        }
 
 
 def _full_tree(model: Any, tree: Any) -> Floats:

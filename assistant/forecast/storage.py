@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.format import read_array
 from numpy.typing import NDArray
 
-FORMAT = 1  # raised whenever a feature or an output changes its meaning
+FORMAT = 2  # raised, with a step in migration.py, whenever features or outputs are added
 MAX_BYTES = 100_000_000  # unpacked; the shipped model is under a hundredth of this
 
 _HEADER = {"format", "method", "features"}
@@ -57,12 +57,12 @@ def write_model(path: Path, method: str, features: Sequence[str], arrays: Arrays
 
 
 def read_model(path: Path) -> tuple[str, Arrays]:
-    """A model's method and arrays. Raises ValueError where the file is no model of this format."""
+    """A model's method and arrays. Raises ValueError where the file is no usable model."""
     arrays = read_arrays(path)
     if not arrays.keys() >= _HEADER:
         raise ValueError("it was not made by `train`")
-    if arrays["format"].tolist() != FORMAT:
-        raise ValueError("it was made by another release; train it again")
+    if arrays["format"].tolist() not in range(1, FORMAT + 1):
+        raise ValueError("it was made by another release, which is later than this one")
     return str(arrays["method"]), arrays
 
 

@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from assistant.errors import InputError
 from assistant.speech.lexicon import word_set
 from assistant.speech.words import words_of
 
@@ -21,7 +20,6 @@ _ENGLISH = word_set(
     "she his him who where why did does said see say two three good"
 )
 _NO_EVIDENCE = re.compile(r"[A-ZÀ-Þ][a-zß-\u024f]+|\d+")  # names, "Yeah." and numbers
-_CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{1,8})*")
 _LAST_LATIN = "\u024f"
 
 _STRETCH = 10  # words that are judged together
@@ -89,16 +87,6 @@ def detect_language(texts: Iterable[str]) -> str:
 
 def is_english(text: str) -> bool:
     return detect_language([text]) == "en"
-
-
-def language_code(given: str) -> str:
-    """
-    >>> language_code("pt-BR"), language_code("EN_us")
-    ('pt', 'en')
-    """
-    if match := _CODE.fullmatch(given.strip().lower()):
-        return "en" if match[1] == "eng" else match[1]
-    raise InputError("bad_language", "a language is given as its code, such as en, es or pt-BR")
 
 
 @lru_cache(maxsize=64)

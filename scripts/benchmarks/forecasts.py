@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 
 from assistant import Meeting
+from assistant.analysis.attendance import Attendance
 from assistant.evaluation import training
 from assistant.evaluation.dataset import own_dataset
 from assistant.evaluation.workers import Workers
 from assistant.events import WindowEvent
-from assistant.forecast import Model, Tracker, load_ensemble, load_forecaster
+from assistant.forecast import Tracker, load_ensemble, load_forecaster
 from assistant.forecast.examples import UNKNOWN
 from assistant.forecast.paper import boosting, paper_rows
 from assistant.messages import Join, Message
@@ -18,17 +19,17 @@ from scripts.benchmarks.table import Row, corpora, seconds, show
 from streams.transcripts import read_recordings
 
 MEETINGS = ("icsi/Bmr001", "ami/ES2013d", "icsi/Bmr019")  # of three, four and nine speakers
-LISTENERS = 490
+LISTENERS = (300, 2000)
 REPEATS = 200
 
 
 class _Kept:
     """A forecaster that keeps hold of the tracker that it hands to the meeting."""
 
-    def __init__(self, model: Model) -> None:
-        self.tracker: Tracker = model.track()
+    tracker: Tracker
 
-    def track(self) -> Tracker:
+    def track(self, attendance: Attendance) -> Tracker:
+        self.tracker = load_forecaster().track(attendance)
         return self.tracker
 
 
@@ -41,17 +42,27 @@ def measure() -> Iterator[Row]:
     ]
 
     def peer_forecast(window: WindowEvent) -> object:
-        rows = paper_rows(window)
+        rows = paper_rows(window, window.counts)
         return [peer.predict(rows) for peer in peers]
 
-    crowd = [*(Join(f"Listener {number}") for number in range(LISTENERS)), *meetings[-1]]
-    for messages in (*meetings, crowd):
+    for messages in meetings:
         tracker, window = _at_last_window(messages[:1000])
         yield Row(
             f"A forecast with intervals and reasons, {window.group_size} people",
             seconds(partial(tracker.forecast, window), REPEATS),
             peer=seconds(partial(peer_forecast, window), REPEATS),
             peer_name="scikit-learn, the paper's trees, means only",
+        )
+
+    alone = partial(tracker.forecast, window)
+    for count in LISTENERS:
+        listeners = [Join(f"Listener {number}") for number in range(count)]
+        tracker, window = _at_last_window([*listeners, *meetings[-1][:1000]])
+        yield Row(
+            f"The last of those with {count:,} listeners",
+            seconds(partial(tracker.forecast, window), REPEATS),
+            peer=seconds(alone, REPEATS),
+            peer_name="without them",
         )
 
     def train() -> object:
@@ -61,7 +72,7 @@ def measure() -> Iterator[Row]:
 
 
 def _at_last_window(messages: list[Message]) -> tuple[Tracker, WindowEvent]:
-    kept = _Kept(load_forecaster())
+    kept = _Kept()
     meeting, vector = Meeting(forecaster=kept), np.ones(1, np.float32)
     events = (event for message in messages for event in meeting.handle(message, vector))
     return kept.tracker, [event for event in events if isinstance(event, WindowEvent)][-1]

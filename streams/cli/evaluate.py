@@ -16,7 +16,7 @@ from streams.cli.learning import (
 )
 from streams.transcripts import ReadOptions
 
-_EXPERIMENTS = ("paper", "forecasts", "robustness", "ablation", "alerts")
+_EXPERIMENTS = ("paper", "forecasts", "unseen", "robustness", "mishearing", "ablation", "alerts")
 
 
 @click.command()
@@ -26,7 +26,7 @@ _EXPERIMENTS = ("paper", "forecasts", "robustness", "ablation", "alerts")
     type=click.Choice(_EXPERIMENTS, case_sensitive=False),
     help="Run this experiment on the corpora. May be repeated.  [default: all]",
 )
-@click.option("--model", metavar="FILE", help="Also score this model on the transcripts.")
+@click.option("--model", metavar="FILE", help="Also score this model.")
 @learning_options
 @input_options
 def evaluate(
@@ -43,22 +43,19 @@ def evaluate(
     Or it is your own transcripts, as files or folders, on which the shipped models are scored.
     """
     from assistant.evaluation.experiments import CorpusExperiments, own_tables
-    from assistant.forecast import load_forecaster
+    from assistant.forecast import load_ensemble, load_forecaster
 
     corpora, workers = corpora_among(paths), open_workers(jobs)
-    if corpora and model:
-        raise click.UsageError(
-            "--model goes with transcripts: on the corpora, each fold trains a model of its own"
-        )
     if only and not corpora:
         raise click.UsageError("--only goes with the AMI archive or the corpora's folder")
 
     if corpora:
-        run = CorpusExperiments(open_corpora(corpora), workers, open_cache(no_cache=no_cache))
+        given, cache = load_ensemble(model) if model else None, open_cache(no_cache=no_cache)
+        run = CorpusExperiments(open_corpora(corpora), workers, cache, given)
         chosen = (name for name in _EXPERIMENTS if name in only or not only)
         tables = chain.from_iterable(getattr(run, name)() for name in chosen)
     else:
         forecaster = load_forecaster(model) if model else None
         tables = chain(own_tables(read_meetings(paths, read_options), forecaster, workers))
-    for table in tables:
+    for table in (table for table in tables if table.rows):
         click.echo(f"{table}\n")

@@ -54,7 +54,7 @@ def train(
     it is the AMI archive, or the corpora's folder, from which a new model is learnt.
     """
     from assistant.evaluation import training
-    from assistant.evaluation.dataset import corpus_dataset, own_dataset
+    from assistant.evaluation.dataset import corpus_dataset, own_dataset, paper_dataset
     from assistant.forecast import Model, load_ensemble
 
     corpora, paper = corpora_among(paths), method == "paper"
@@ -68,8 +68,8 @@ def train(
 
     workers = open_workers(jobs)
     if corpora:
-        cache = open_cache(no_cache=no_cache)
-        dataset = corpus_dataset(open_corpora(corpora), workers, cache, paper=paper)
+        gather = paper_dataset if paper else corpus_dataset
+        dataset = gather(open_corpora(corpora), workers, open_cache(no_cache=no_cache))
     else:
         dataset = own_dataset(read_meetings(paths, read_options), workers, paper=paper)
 

@@ -6,7 +6,8 @@ from assistant.evaluation.baselines import DECAYS
 from assistant.evaluation.recorder import record
 from assistant.forecast import load_ensemble
 from assistant.forecast.examples import UNKNOWN
-from tests.assistant.forecast.talk import TRIO, acts_of, bursts, forecasts_of, spoken_by
+from assistant.forecast.features import features_of
+from tests.assistant.forecast.talk import TRIO, acts_of, bursts, forecasts_of, history_of, spoken_by
 
 
 def test_a_model_is_trained_and_scored_on_what_it_is_served():
@@ -15,6 +16,28 @@ def test_a_model_is_trained_and_scored_on_what_it_is_served():
     predicted = load_ensemble().predict(examples.where(examples.acts % 20 == 0))
     served = np.concatenate(list(map(acts_of, forecasts_of(messages)[:-1])))
     assert predicted.acts == pytest.approx(served, abs=0.02)
+
+
+def test_pooling_listeners_changes_nobodys_forecast():
+    messages = [*map(Join, (*TRIO, *(f"Listener {n}" for n in range(30)))), *bursts(100)]
+    each, pooled = record(messages), record(messages, pooled=True)
+    assert len(pooled.acts) == 4 * 4
+    spread = load_ensemble().predict(pooled).acts.repeat(pooled.copies, axis=0)
+    assert spread == pytest.approx(load_ensemble().predict(each).acts, abs=1e-4)
+
+
+def test_a_row_that_stands_for_many_has_the_features_of_each():
+    roster = [*TRIO, "Di", "Ed", "Flo"]
+    view = history_of(bursts(90), roster).view(roster)
+    by_person = ("sums", "own", "mentions", "fitted", "usual")
+    apart = {name: getattr(view, name).repeat([1, 1, 1, 3], axis=0) for name in by_person}
+    apart = view._replace(**apart, copies=np.ones(6))
+    assert features_of(view) == pytest.approx(features_of(apart)[:4], abs=1e-6)
+
+
+def test_outcomes_can_count_for_who_really_spoke():
+    said = as_recorded(spoken_by(["Ana", "Bo"] * 20))
+    assert record(said, truth={"#40": "Ana"}).future[:, 0].tolist() == [11, 9]
 
 
 def test_outcomes_and_baselines_match_plain_counting():

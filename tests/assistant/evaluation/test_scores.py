@@ -10,7 +10,6 @@ from assistant.evaluation.scores import (
     interval_score,
     r2,
     resampled_r2,
-    worst_band,
     worst_tenth,
 )
 from assistant.forecast.examples import UNKNOWN
@@ -40,9 +39,15 @@ def test_the_worst_tenth_finds_a_gap_that_the_mean_hides():
     assert worst_tenth(chances, np.arange(100) % 2 == 0) == pytest.approx(0.3)
 
 
-def test_the_worst_band_passes_over_bands_with_few_cases():
-    chances = np.repeat([0.25, 0.45, 1.0], [1000, 1000, 10])
-    assert worst_band(chances, np.arange(2010) % 2 == 0) == pytest.approx(0.25)
+def test_the_linear_fit_finds_a_rule_that_no_other_baseline_has():
+    examples = record(as_recorded(bursts(2000)))
+    now = examples.past[:, [0]]
+    examples = examples._replace(future=(10 - now / 2).round().astype(np.int8).repeat(5, axis=1))
+    baselines = baselines_for(examples, examples.acts // 20 % 2)
+    scores = {name: r2(each.acts, examples.future)[0] for name, each in baselines.items()}
+    assert scores.pop("linear fit") > 0.95
+    assert max(scores.values()) < 0.1
+    assert baselines["equal share"].acts == pytest.approx(20 / 3)
 
 
 def test_a_folds_baselines_learn_nothing_from_its_own_outcomes():

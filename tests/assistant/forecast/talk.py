@@ -7,10 +7,23 @@ from msgspec.structs import replace
 
 from assistant import Meeting, Utterance
 from assistant.alerts import AlertSettings
+from assistant.analysis.attendance import Attendance
+from assistant.forecast.history import History
+from assistant.speech.fragment import Fragment
+from assistant.speech.words import words_of
 from tests.support import invented_utterances
 
 VECTOR = np.ones(1, np.float32)
 TRIO = ("Ana", "Bo", "Cy")
+
+
+class NoEncoder:
+    """Forecasts read no vectors."""
+
+    name = "none"
+
+    def encode(self, texts):
+        return np.tile(VECTOR, (len(texts), 1))
 
 
 def spoken_by(speakers, seed=0):
@@ -40,8 +53,23 @@ def lines(*pairs):
     return [Utterance(speaker, text, split=False) for speaker, text in pairs]
 
 
+def fragment(act, speaker, text, opens=True, start=None, end=None):
+    return Fragment(act, opens, speaker, text, words_of(text), start, end, "#1", VECTOR, 0.0)
+
+
+def history_of(said, people=(), usual_shares=None):
+    attendance = Attendance(usual_shares=usual_shares)
+    for name in people:
+        attendance.admit(name)
+    history = History(attendance)
+    for act, line in enumerate(said):
+        history.update(fragment(act, line.speaker, line.text, start=line.start, end=line.end))
+    return history
+
+
 def events_of(messages, forecaster=None, graphs=False):
-    meeting = Meeting(forecaster=forecaster, graphs=graphs, alerts=AlertSettings(kinds=()))
+    quiet = AlertSettings(kinds=())
+    meeting = Meeting(encoder=NoEncoder(), forecaster=forecaster, graphs=graphs, alerts=quiet)
     return [event for message in messages for event in meeting.handle(message, VECTOR)]
 
 

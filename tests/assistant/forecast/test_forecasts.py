@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from assistant import InputError, Join, Leave, Meeting, Rename, Utterance, as_recorded
+from assistant.events import encode_event
 from assistant.forecast import SHIPPED, load_forecaster
 from tests.assistant.forecast.talk import (
     TRIO,
@@ -70,9 +71,26 @@ _messages = st.one_of(
 @given(st.lists(_messages, min_size=10, max_size=30))
 def test_odd_times_texts_and_rosters_get_whole_forecasts(messages):
     events = events_of([*map(Join, TRIO), *messages])
-    for window, forecast in pairwise(events):
-        if forecast.type == "forecast":
-            check_contract(forecast, list(window.counts))
+    gone = set()
+    for before, event in pairwise(events):
+        if event.type == "left":
+            gone.add(event.speaker)
+        elif event.type == "utterance":
+            gone.discard(event.speaker)
+        elif event.type == "renamed":
+            was_gone = event.speaker in gone and (event.to in gone or not event.merged)
+            gone = gone - {event.speaker, event.to} | ({event.to} if was_gone else set())
+        elif event.type == "forecast":
+            check_contract(event, [name for name in before.counts if name not in gone])
+
+
+@pytest.mark.parametrize("model", SHIPPED)
+def test_someone_who_has_left_gets_no_forecast(model):
+    said = bursts(60)
+    messages = [Join("Di"), *said[:30], *spoken_by(["Di"]), Leave("Di"), *said[30:]]
+    forecasts = forecasts_of(messages, load_forecaster(model), graphs=model == "paper")
+    assert ["Di" in forecast.speakers for forecast in forecasts] == [True, False, False]
+    check_contract(forecasts[1], [name for name in forecasts[0].speakers if name != "Di"])
 
 
 @pytest.mark.parametrize("model", SHIPPED)
@@ -144,7 +162,7 @@ def test_skipping_forecasts_as_recovery_does_changes_no_later_one():
     said = bursts(160)
     live, recovered = Meeting(graphs=False), Meeting(graphs=False)
     for line in said[:140]:
-        recovered.recall(line, VECTOR, live.handle(line, VECTOR))
+        recovered.restore(line, VECTOR, list(map(encode_event, live.handle(line, VECTOR))))
     for line in said[140:]:
         assert recovered.handle(line, VECTOR) == live.handle(line, VECTOR)
 

@@ -4,26 +4,28 @@ import numpy as np
 import pytest
 from scipy.stats import betabinom
 
-from assistant import as_recorded
+from assistant import Join
 from assistant.evaluation.recorder import record
 from assistant.forecast import load_ensemble
 from assistant.forecast.distribution import beta_binomial, central_interval, normalised
+from assistant.forecast.examples import UNKNOWN
 from assistant.forecast.network import Batch, Weights, backward, forward, sensitivity
-from assistant.forecast.outputs import OUTPUTS, beliefs_of, loss_slope
-from tests.assistant.forecast.talk import bursts
+from assistant.forecast.outputs import OUTPUTS, beliefs_of, loss, loss_slope
+from tests.assistant.forecast.talk import TRIO, bursts
 
 STEP = 1e-6
 
 
 @pytest.fixture(scope="module")
 def examples():
-    examples = record(as_recorded(bursts(200)))
-    return examples.where(examples.acts <= 60)
+    examples = record([*map(Join, (*TRIO, "Di", "Ed")), *bursts(130)], pooled=True)
+    assert (examples.copies.max(), examples.future.min()) == (2, UNKNOWN)
+    return examples
 
 
 @pytest.fixture(scope="module")
 def batch(examples):
-    batch = Batch.of(examples.features, examples.sizes, load_ensemble().scaling)
+    batch = Batch.of(examples.features, examples.copies, examples.sizes, load_ensemble().scaling)
     return Batch(*(part.astype(float) for part in batch))
 
 
@@ -33,16 +35,21 @@ def weights():
 
 
 @pytest.mark.parametrize("layer", Weights._fields)
-def test_the_gradient_of_each_layer(layer, weights, batch):
+def test_each_layers_gradient_is_that_of_the_loss(layer, weights, batch, examples):
     rng = np.random.default_rng(0)
-    slope = rng.normal(size=(len(batch.inputs), OUTPUTS))
     dropout = 2.0 * rng.integers(2, size=(len(batch.inputs), weights.first.shape[1]))
     nudge = rng.normal(size=getattr(weights, layer).shape)
-    nudged = weights._replace(**{layer: getattr(weights, layer) + STEP * nudge})
     seen = forward(weights, batch, dropout)
-    change = (slope * (forward(nudged, batch, dropout).outputs - seen.outputs)).sum() / STEP
-    gradient = getattr(backward(weights, batch, seen, slope, dropout), layer)
-    assert (gradient * nudge).sum() == pytest.approx(change, rel=1e-3)
+    beliefs = beliefs_of(seen.outputs, batch)
+
+    def loss_after(step):
+        moved = weights._replace(**{layer: getattr(weights, layer) + step * nudge})
+        outputs = forward(moved, batch, dropout).outputs
+        return loss(beliefs_of(outputs, batch, given=beliefs.shares), batch, examples)
+
+    gradient = backward(weights, batch, seen, loss_slope(beliefs, batch, examples), dropout)
+    change = (loss_after(STEP) - loss_after(-STEP)) / (2 * STEP)
+    assert (getattr(gradient, layer) * nudge).sum() == pytest.approx(change, rel=1e-4)
 
 
 def test_sensitivity_to_a_persons_own_inputs(weights, batch):
@@ -54,26 +61,7 @@ def test_sensitivity_to_a_persons_own_inputs(weights, batch):
     seen = forward(ensemble, batch)
     nudged = forward(ensemble, batch._replace(inputs=batch.inputs + STEP * nudge))
     change = (nudged.outputs - seen.outputs)[0, 0] @ mix / STEP
-    assert (sensitivity(ensemble, seen, mix) * nudge).sum() == pytest.approx(change, rel=1e-3)
-
-
-def test_following_the_slope_makes_what_happened_likelier(weights, batch, examples):
-    def log_chances(outputs):
-        shares, chances, p_quiet = beliefs_of(outputs, batch)
-        return np.array(
-            [
-                (examples.future * np.log(shares)).sum(),
-                np.log(np.take_along_axis(chances, examples.future.T[None], axis=0)).sum(),
-                np.log(abs(1 - examples.quiet - p_quiet)).sum(),
-            ]
-        )
-
-    outputs = forward(weights, batch).outputs
-    slope = loss_slope(beliefs_of(outputs, batch), batch, examples)
-    for loss, part in enumerate((slice(5), slice(5, -1), slice(-1, None))):
-        moved = outputs.copy()
-        moved[:, part] -= slope[:, part]
-        assert log_chances(moved)[loss] > log_chances(outputs)[loss]
+    assert (sensitivity(ensemble, seen, mix[None]) * nudge).sum() == pytest.approx(change, rel=1e-3)
 
 
 @pytest.mark.parametrize("share", [0.001, 0.25, 0.9])

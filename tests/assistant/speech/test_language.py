@@ -3,8 +3,7 @@ import sys
 
 import pytest
 
-from assistant import InputError
-from assistant.speech.language import LanguageDetector, detect_language, language_code, stop_words
+from assistant.speech.language import LanguageDetector, detect_language, stop_words
 from tests.support import read_jsonl
 
 ENGLISH = "Shall we start with the greenhouse order? I think that the glass arrives on Tuesday."
@@ -78,9 +77,3 @@ def test_stop_words_cover_fillers_and_leave_topics():
     assert "presupuesto" not in stop_words("es")
     assert not {"research", "system", "website"} & stop_words("en")
     assert stop_words("xx") >= stop_words("en")
-
-
-@pytest.mark.parametrize("given", ["", "English", "e", "en US", "日本語"])
-def test_what_is_no_code_is_refused(given):
-    with pytest.raises(InputError, match="such as en"):
-        language_code(given)

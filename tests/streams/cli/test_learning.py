@@ -93,5 +93,5 @@ def test_evaluate_says_what_does_not_go_together(meeting, tmp_path):
     archive.write_text("not an archive")
     assert "not the AMI archive" in invoke("evaluate", archive).stderr
     assert "corpora alone" in invoke("evaluate", archive, meeting).stderr
-    assert "--model goes with" in invoke("evaluate", archive, "--model", "paper").stderr
+    assert "scored on the corpora" in invoke("evaluate", archive, "--model", "paper").stderr
     assert "--only goes with" in invoke("evaluate", meeting, "--only", "paper").stderr
