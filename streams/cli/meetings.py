@@ -1,6 +1,7 @@
-"""`meetings`: list, export and delete what is stored."""
+"""`meetings`: list, export, delete, back up and restore what is stored."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,58 +10,95 @@ import click
 import msgspec
 
 from assistant.errors import InputError
-from assistant.messages import check_meeting_id
-from streams.cli.options import journal_options
+from assistant.messages import check_meeting_id, decode_message
+from streams.cli.options import journal_options, setting, together
+from streams.terminal import data_output, printable, tell
 
 if TYPE_CHECKING:
     from streams.journal import Journal
+    from streams.journal.records import Summary
+
+_LISTED = (
+    "id", "ended", "started_at", "updated_at", "seq", "utterances", "speakers",
+    "title", "date", "series", "language",
+)  # fmt: skip
+
+_reading_options = together(
+    setting(
+        "--data",
+        type=click.Path(path_type=Path),
+        metavar="DIR|FILE",
+        help="The journal's folder, or a backup.  [default: the user's data folder]",
+    ),
+    setting("--nats", metavar="URL", help="The journal is on NATS."),
+)
 
 
 @click.group()
 def meetings() -> None:
-    """List, export and delete stored meetings.
+    """List, export, delete, back up and restore stored meetings.
 
-    It works whether or not a server is running.
+    All but `restore` work whether or not a server is running.
     """
 
 
 @meetings.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
-@journal_options
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object per line.")
+@_reading_options
 def list_meetings(as_json: bool, data: Path | None, nats: str | None) -> None:
     """List meetings, newest first."""
+    from streams.journal import journal_file
 
-    async def show(journal: "Journal") -> None:
-        summaries = await journal.summaries()
-        if not as_json:
-            header = "STARTED           STATE  UTTERANCES  SPEAKERS  MEETING"
-            click.echo(header if summaries else "No meetings are stored.")
-        for each in summaries:
-            started = datetime.fromtimestamp(each.started_at / 1000)
-            row = (
-                f"{started:%Y-%m-%d %H:%M}  {'ended' if each.ended else 'live':5}  "
-                f"{each.utterances:10,}  {len(each.speakers):8}  {each.id}"
-            )
-            click.echo(msgspec.json.encode(each) if as_json else row)
+    summaries: list[Summary] = []
 
-    _with_journal(show, data, nats)
+    async def read(journal: "Journal") -> None:
+        summaries.extend(await journal.summaries())
+
+    if data or nats or journal_file(None).exists():  # else no server has run yet
+        _with_journal(read, data, nats, read_only=True)
+    if as_json:
+        with data_output() as output:
+            for each in summaries:
+                listed = {field: getattr(each, field) for field in _LISTED}
+                print(msgspec.json.encode(listed).decode(), file=output)
+    elif summaries:
+        click.echo("STARTED           STATE  UTTERANCES  SPEAKERS  MEETING")
+        click.echo("\n".join(map(_row, summaries)))
+    else:
+        click.echo("No meetings are stored.")
 
 
 @meetings.command()
 @click.argument("meeting")
-@click.option("--events", is_flag=True, help="The events as they were sent, not the messages.")
-@journal_options
-def export(meeting: str, events: bool, data: Path | None, nats: str | None) -> None:
-    """Print a meeting as a JSONL transcript, which `analyze` and `replay` read."""
+@click.option("--events", is_flag=True, help="The events as they were sent.")
+@click.option("--messages", is_flag=True, help="The messages as they came, corrections included.")
+@_reading_options
+def export(meeting: str, events: bool, messages: bool, data: Path | None, nats: str | None) -> None:
+    """Print a meeting's corrected transcript as JSONL.
+
+    `analyze`, `replay` and an import make the same meeting of it again.
+    """
+    if events and messages:
+        raise click.UsageError("choose --events or --messages, not both")
+
+    async def stored(journal: "Journal") -> AsyncIterator[bytes]:
+        async for page in journal.read(meeting, salvage=True):
+            for line in page.events if events else (entry.message for entry in page.entries):
+                yield line
 
     async def write(journal: "Journal") -> None:
         if not await journal.summary(check_meeting_id(meeting)):
             raise _missing(meeting)
-        async for page in journal.read(meeting):
-            for line in page.events if events else (entry.message for entry in page.entries):
-                click.echo(line)
+        lines = stored(journal) if events or messages else _corrected(stored(journal))
+        with data_output() as output:
+            async for line in lines:
+                print(line.decode(errors="replace"), file=output)
+        if meeting in journal.damaged:
+            raise InputError(
+                "meeting_damaged", f"part of meeting {meeting} is damaged, and was left out"
+            )
 
-    _with_journal(write, data, nats)
+    _with_journal(write, data, nats, read_only=True)
 
 
 @meetings.command()
@@ -73,13 +111,67 @@ def delete(ids: tuple[str, ...], data: Path | None, nats: str | None) -> None:
         missing = []
         for meeting in list(map(check_meeting_id, ids)):
             if await journal.delete(meeting):
-                click.echo(f"Deleted {meeting}.", err=True)
+                tell(f"Deleted {meeting}.")
             else:
                 missing.append(meeting)
         if missing:
             raise _missing(", ".join(missing))
 
-    _with_journal(erase, data, nats)
+    _with_journal(erase, data, nats, read_only=False)
+
+
+@meetings.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@journal_options
+def backup(file: Path, data: Path | None, nats: str | None) -> None:
+    """Copy every meeting into one file, which only you can read.
+
+    It holds all that was said, and the secret that signs tokens.
+    """
+    import asyncio
+
+    from streams.journal.backup import back_up
+
+    tell(f"Backed up {_meetings(asyncio.run(back_up(file, data, nats)))} to {file}.")
+
+
+@meetings.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@journal_options
+def restore(file: Path, data: Path | None, nats: str | None) -> None:
+    """Go back to a backup. Stop the server first."""
+    import asyncio
+
+    from streams.journal import backup
+
+    count, replaced = asyncio.run(backup.restore(file, data, nats))
+    tell(f"Restored {_meetings(count)}.")
+    if replaced:
+        tell(f"The journal that was there is now {replaced}. Remove it if you do not need it.")
+
+
+async def _corrected(stored: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    from assistant.transcript import Transcript
+
+    transcript = Transcript()
+    async for line in stored:
+        with suppress(InputError):  # it may refer to something that was lost
+            transcript.restore(decode_message(line), None)
+    for message in transcript.messages():
+        yield msgspec.json.encode(message)
+
+
+def _row(summary: "Summary") -> str:
+    started = datetime.fromtimestamp(summary.started_at / 1000)
+    title = f"  {printable(summary.title)}" if summary.title not in (None, summary.id) else ""
+    return (
+        f"{started:%Y-%m-%d %H:%M}  {'ended' if summary.ended else 'live':5}  "
+        f"{summary.utterances:10,}  {len(summary.speakers):8}  {summary.id}{title}"
+    )
+
+
+def _meetings(count: int) -> str:
+    return f"{count:,} meeting{'s' * (count != 1)}"
 
 
 def _missing(meeting: str) -> InputError:
@@ -87,14 +179,18 @@ def _missing(meeting: str) -> InputError:
 
 
 def _with_journal(
-    work: Callable[["Journal"], Awaitable[None]], data: Path | None, nats: str | None
+    work: Callable[["Journal"], Awaitable[None]],
+    data: Path | None,
+    nats: str | None,
+    *,
+    read_only: bool,
 ) -> None:
     import asyncio
 
     from streams.journal import open_journal
 
     async def run() -> None:
-        async with open_journal(data, nats) as journal:
+        async with open_journal(data, nats, create=False, read_only=read_only) as journal:
             await work(journal)
 
     asyncio.run(run())

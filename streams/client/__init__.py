@@ -4,16 +4,30 @@ import ssl
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager
 from functools import partial
+from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
+import msgspec
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 
-from assistant.events import Event, decode_event
+from assistant.events import EVENT_TYPES, Event, decode_event
 from assistant.messages import check_meeting_id
 from streams.client.link import ClientError, Link
 from streams.client.publisher import Publisher, publishing
 
+if TYPE_CHECKING:
+    from assistant.state import History, State
+
 __all__ = ["Client", "ClientError", "Publisher"]
+
+
+class _Heading(msgspec.Struct):
+    type: str
+    seq: int = 0
+
+
+_decode_heading = msgspec.json.Decoder(_Heading).decode
 
 
 class Client:
@@ -41,29 +55,67 @@ class Client:
         """Send messages inside this block. Leaving it waits until all of them are stored."""
         return publishing(self._link(), f"/v1/meetings/{check_meeting_id(meeting)}/ingest")
 
+    async def state(self, meeting: str) -> "State | None":
+        """How a meeting stands, after every correction. None if it has not begun."""
+        from assistant.state import State
+
+        try:
+            found = await self._link().get(f"/v1/meetings/{check_meeting_id(meeting)}/state")
+        except ClientError as error:
+            if error.code != "not_found":
+                raise
+            return None
+        return msgspec.json.decode(found, type=State)
+
+    async def history(self, meeting: str, lines_from: int = 0) -> "History":
+        """A meeting's corrected lines from one on, with its windows and alerts."""
+        from assistant.state import History
+
+        path = f"/v1/meetings/{check_meeting_id(meeting)}/history?lines_from={lines_from}"
+        return msgspec.json.decode(await self._link().get(path), type=History)
+
     async def events(
         self,
         meeting: str,
         *,
         after: int = 0,
         types: Iterable[str] | None = None,
+        incarnation: int | None = None,
+        keep_open: bool = False,
         on_connection: Callable[[bool], None] = lambda connected: None,
     ) -> AsyncIterator[Event]:
-        """A meeting's events after seq `after`, with no gap or repeat, until it ends."""
+        """A meeting's events after seq `after`, with no gap or repeat, until it ends.
+
+        Events of a type that a later release has added are skipped.
+
+        Args:
+            incarnation: That of the meeting which `after` comes from, as in its description.
+                It is needed only where a deleted meeting had the same id.
+            keep_open: Go on after the end, for corrections.
+        """
         link = self._link()
+        link.incarnation = incarnation
         path = f"/v1/meetings/{check_meeting_id(meeting)}/events"
         wanted = {} if types is None else {"types": ",".join(types)}
+        wanted |= {"keep_open": "true"} if keep_open else {}
+        failed_at = None
         while True:
             connection = await link.connect(f"{path}?{urlencode({'after': after, **wanted})}")
             on_connection(True)
             try:
                 while True:
-                    event = decode_event(await connection.recv(decode=False))
-                    after = event.seq
-                    yield event
+                    frame = await connection.recv(decode=False)
+                    heading = _decode_heading(frame)
+                    after = heading.seq or after
+                    if heading.type in EVENT_TYPES:
+                        yield decode_event(frame)
             except ConnectionClosed as closed:
                 if link.is_finished(closed):
                     return
+                if closed.rcvd and closed.rcvd.code == CloseCode.INTERNAL_ERROR:
+                    if failed_at == after:  # twice at one place, as where the meeting is damaged
+                        raise ClientError("internal_error", closed.rcvd.reason) from None
+                    failed_at = after
                 on_connection(False)
                 link.backoff.reset()
                 await link.backoff.wait_out(ClientError("unreachable", "the connection was lost"))

@@ -22,6 +22,11 @@ class ClientError(InputError):
     """The server refused something, or cannot be reached. `code` is the server's, if any."""
 
 
+class _Refusal(msgspec.Struct):
+    code: str
+    message: str
+
+
 class Backoff:
     """Waiting longer between tries, for as long as patience lasts. None is for ever."""
 
@@ -53,9 +58,23 @@ class Link:
         self._url = f"{_SCHEMES.get(scheme.lower(), scheme)}://{rest}"
         self._headers = {"Authorization": f"Bearer {token.strip()}"} if token else {}
         self.backoff = Backoff(patience)
+        self.incarnation: int | None = None  # of the meeting, from the first handshake on
         self._tls = (tls or True) if self._url.startswith("wss:") else None
 
     async def connect(self, path: str) -> ClientConnection:
+        """Connect. Every later call must find the same meeting, not a successor with its id."""
+        if self.incarnation is not None:
+            path = with_query(path, f"incarnation={self.incarnation}")
+        connection = await self._connect(path)
+        told = connection.response and connection.response.headers.get("Meeting-Incarnation")
+        if told and path.startswith("/v1/meetings/"):  # a room's meeting changes from call to call
+            if self.incarnation not in (None, int(told)):
+                connection.transport.abort()
+                raise gone()
+            self.incarnation = int(told)
+        return connection
+
+    async def _connect(self, path: str) -> ClientConnection:
         while True:
             try:
                 connection = await connect(
@@ -73,19 +92,33 @@ class Link:
             except (InvalidURI, ValueError) as error:
                 raise ClientError("invalid_url", f"cannot use {self._url}: {error}") from None
             except InvalidStatus as error:
-                if error.response.status_code < 500:
-                    raise _refusal(error) from None
-                problem = _refusal(error)
+                problem = _refusal(error.response.status_code, bytes(error.response.body))
+                if error.response.status_code < 500 or problem.code == "meeting_damaged":
+                    raise problem from None
             except (OSError, InvalidHandshake) as error:
-                problem = ClientError(
-                    "unreachable",
-                    f"cannot reach {self._url} ({str(error) or 'no answer'}): "
-                    "is `meeting-assistant serve` running there?",
-                )
+                problem = _unreachable(self._url, error)
             else:
                 self.backoff.reached = True
                 return connection
             await self.backoff.wait_out(problem)
+
+    async def get(self, path: str) -> bytes:
+        """The body of a plain request's answer."""
+        import httpx2
+
+        url = "http" + self._url.removeprefix("ws")
+        # Without TLS, no time is spent on loading certificates.
+        http = httpx2.AsyncClient(
+            verify=self._tls or False, trust_env=not is_local(url), timeout=60
+        )
+        async with http:
+            try:
+                response = await http.get(url + path, headers=self._headers)
+            except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+                raise _unreachable(url, error) from None
+        if response.status_code != 200:
+            raise _refusal(response.status_code, response.content)
+        return response.content
 
     @staticmethod
     def is_finished(closed: ConnectionClosed) -> bool:
@@ -96,14 +129,30 @@ class Link:
         return frame is not None and frame.code == CloseCode.NORMAL_CLOSURE
 
 
+def with_query(path: str, query: str) -> str:
+    return f"{path}{'&' if '?' in path else '?'}{query}"
+
+
+def gone() -> ClientError:
+    return ClientError("meeting_gone", "the meeting was deleted")
+
+
 def is_local(url: str) -> bool:
     """Speech for this machine must not go by way of a proxy that the environment names."""
     return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
-def _refusal(error: InvalidStatus) -> ClientError:
+def _unreachable(url: str, error: Exception) -> ClientError:
+    return ClientError(
+        "unreachable",
+        f"cannot reach {url} ({str(error) or 'no answer'}): "
+        "is `meeting-assistant serve` running there?",
+    )
+
+
+def _refusal(status: int, content: bytes) -> ClientError:
     try:
-        body = msgspec.json.decode(error.response.body, type=dict[str, str])
-        return ClientError(body["code"], body["message"])
-    except (msgspec.DecodeError, KeyError):  # a proxy, or some other server, answered
-        return ClientError("refused", str(error))
+        body = msgspec.json.decode(content, type=_Refusal)
+    except msgspec.DecodeError:  # a proxy, or some other server, answered
+        return ClientError("refused", f"the server answered with HTTP status {status}")
+    return gone() if body.code == "meeting_deleted" else ClientError(body.code, body.message)

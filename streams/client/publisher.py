@@ -6,6 +6,7 @@ import secrets
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from urllib.parse import unquote
 
 import msgspec
 from websockets.asyncio.client import ClientConnection
@@ -14,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 
 from assistant.errors import InputError
 from assistant.messages import Message
-from streams.client.link import ClientError, Link
+from streams.client.link import ClientError, Link, gone, with_query
 from streams.protocol import (
     MAX_FRAME_BYTES,
     MEETING_HEADER,
@@ -33,6 +34,10 @@ class Publisher:
 
     `send` does not wait for the reply, so a refusal is raised by a later `send` or by `flush`.
     It concerns that one message: catch it, and the publisher goes on.
+
+    Attributes:
+        is_new, already_ended, utterances: How the meeting stood when the publisher connected.
+        recording: The fingerprint of the recording that it was made from, if any.
     """
 
     def __init__(self, link: Link, path: str, connection: ClientConnection) -> None:
@@ -40,6 +45,9 @@ class Publisher:
         # Repeats are acknowledged even after the end, so nothing else would tell.
         headers = connection.response.headers if connection.response else Headers()
         self.already_ended = headers.get(STATE_HEADER) == "ended"
+        self.is_new = headers.get(STATE_HEADER) == "new"
+        self.utterances = int(headers.get("Meeting-Utterances", 0))
+        self.recording = unquote(headers.get("Meeting-Recording", "")) or None
         self.meeting = headers.get(MEETING_HEADER, "")
         self._link = link
         self._path = path
@@ -126,6 +134,8 @@ class Publisher:
                 self.acknowledged += 1
             elif reply.code in PASSING_ERRORS:
                 return ClientError(reply.code, reply.message)
+            elif reply.code == "meeting_deleted":
+                raise gone()
             else:
                 self._refusals.append(ClientError(reply.code, f"{reply.message} (id {reply.id})"))
             self._unanswered.popleft()
@@ -135,7 +145,8 @@ class Publisher:
 
 @asynccontextmanager
 async def publishing(link: Link, path: str) -> AsyncIterator[Publisher]:
-    publisher = Publisher(link, path, await link.connect(path))
+    # `new` tells the server that this is no reconnection, so it may use a deleted meeting's id.
+    publisher = Publisher(link, path, await link.connect(with_query(path, "new")))
     try:
         yield publisher
         await publisher.flush()

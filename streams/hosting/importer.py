@@ -17,7 +17,7 @@ from assistant.messages import Message
 from streams.hosting.batch import Arrival, Batch, first_batch
 from streams.hosting.catalogue import Catalogue
 from streams.hosting.catalogue.cards import contents_of
-from streams.hosting.meeting import HostedMeeting
+from streams.hosting.meeting import Defaults, HostedMeeting
 from streams.hosting.shared_models import SharedModels
 from streams.journal import FencedError, Journal, StorageError, WriteClaim
 from streams.journal.base import IMPORT_NOTE
@@ -42,10 +42,13 @@ class Imported(NamedTuple):
 
 
 class Importer:
-    def __init__(self, journal: Journal, models: SharedModels, catalogue: Catalogue) -> None:
+    def __init__(
+        self, journal: Journal, models: SharedModels, catalogue: Catalogue, defaults: Defaults
+    ) -> None:
         self._journal = journal
         self._models = models
         self._catalogue = catalogue
+        self._defaults = defaults
         self._running: set[str] = set()  # jobs
         self._reserved: set[str] = set()  # ids that they have chosen
         self._storing: dict[str, asyncio.Event] = {}  # by recording
@@ -103,7 +106,7 @@ class Importer:
             for wanted, messages in recordings:
                 claims.append(await self._claim_free_id(wanted))
                 meeting = HostedMeeting(
-                    claims[-1], self._journal, self._models, self._catalogue.usual_shares, job
+                    claims[-1], self._journal, self._models, self._defaults, job
                 )
                 for batch in _batches(claims[-1].meeting, job, messages):
                     if now_ms() - renewed > _RENEW_SECONDS * 1000:

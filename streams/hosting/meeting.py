@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 import msgspec
 from msgspec import UNSET
@@ -16,12 +17,18 @@ from streams.hosting.batch import DELETED, Answers, Arrival, Batch
 from streams.hosting.loaded import STORED_FLOAT, LoadedMeeting
 from streams.hosting.shared_models import SharedModels
 from streams.journal import Journal, WriteClaim
-from streams.journal.records import Entry, Page, Receipt, Refusal, Summary
-
-# Given a series and a date, people's shares in its meetings until then.
-UsualShares = Callable[[str, str | None], Awaitable[dict[str, float]]]
+from streams.journal.records import Entry, Page, Receipt, Refusal, Summary, now_ms
 
 _LONG_TEXT_CHARS = 2000  # splitting more than this would hold up the event loop
+
+
+@dataclass
+class Defaults:
+    """What a meeting is told without anybody's sending it."""
+
+    language: str | None = None
+    # Given a series and a date, people's shares in its meetings until then.
+    usual_shares: Callable[[str, str | None], Awaitable[dict[str, float]]] | None = None
 
 
 class MessageFaultError(Exception):
@@ -43,12 +50,12 @@ class HostedMeeting(LoadedMeeting):
         claim: WriteClaim,
         journal: Journal,
         models: SharedModels,
-        usual_shares: UsualShares | None,
+        defaults: Defaults,
         job: str | None = None,
     ) -> None:
         super().__init__(claim.meeting, journal, models)
         self.claim = claim
-        self._usual_shares = usual_shares
+        self._defaults = defaults
         self._job = job
         self._encoder: Encoder | None = None
 
@@ -66,9 +73,13 @@ class HostedMeeting(LoadedMeeting):
             refused.get(index) if arrival.incarnation in (None, self.claim.incarnation) else DELETED
             for index, arrival in enumerate(batch.arrivals)
         ]
+        entries: list[Entry] = []
+        if self.summary is None and (language := self._defaults.language):
+            # If no message follows it into the journal, the next batch says it again.
+            await self._add(entries, Arrival(Describe(language=language), now_ms()), None, "")
+        opening = len(entries)
         encoder = self._encoder or await self._choose_encoder()
         vectors = await self._embed(encoder, [arrival.message for arrival in batch.arrivals])
-        entries: list[Entry] = []
         for index, (arrival, vector) in enumerate(zip(batch.arrivals, vectors, strict=True)):
             try:
                 answers[index] = answers[index] or await self._add(
@@ -80,7 +91,7 @@ class HostedMeeting(LoadedMeeting):
                 raise MessageFaultError(index) from error
 
         receipt = self._receipts[batch.sender] = Receipt(batch.sender, batch.number, answers)
-        if not entries:
+        if len(entries) == opening:
             await self._journal.check(self.claim)  # or these answers may come from a stale meeting
             return answers, None
         page = Page(self._summarise(entries), encoder.name, entries, receipt)
@@ -140,8 +151,8 @@ class HostedMeeting(LoadedMeeting):
         if is_told or getattr(message, "verbatim", False) or self._meeting.ended:
             return None
         facts, shares = self._meeting.description, None
-        if facts.series and self._usual_shares:
-            shares = await self._usual_shares(facts.series, facts.date) or None
+        if facts.series and self._defaults.usual_shares:
+            shares = await self._defaults.usual_shares(facts.series, facts.date) or None
         return None if shares == facts.usual_shares else Describe(usual_shares=shares)
 
     def _summarise(self, entries: list[Entry]) -> Summary:

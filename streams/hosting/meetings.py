@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from assistant.errors import InputError
 from streams import metrics
 from streams.hosting.batch import FAULT, Answers, Batch
-from streams.hosting.meeting import HostedMeeting, MessageFaultError, UsualShares
+from streams.hosting.meeting import Defaults, HostedMeeting, MessageFaultError
 from streams.hosting.shared_models import SharedModels
 from streams.journal import FencedError, Journal, Update
 from streams.journal.base import tell
@@ -52,7 +52,7 @@ class HostedMeetings:
     """Loads meetings on demand, gives each its batches one at a time, and lets idle ones go."""
 
     def __init__(self, journal: Journal, models: SharedModels, *, most: int, idle: float) -> None:
-        self.usual_shares: UsualShares | None = None
+        self.defaults = Defaults()
         self.on_stored: list[Callable[[Update], None]] = []
         self.on_vacated: list[Callable[[str], None]] = []
         self._journal = journal
@@ -130,7 +130,7 @@ class HostedMeetings:
 
     async def _load(self, meeting: str) -> HostedMeeting:
         claim = await self._journal.claim(meeting)
-        hosted = HostedMeeting(claim, self._journal, self._models, self.usual_shares)
+        hosted = HostedMeeting(claim, self._journal, self._models, self.defaults)
         await hosted.catch_up()
         return hosted
 

@@ -10,6 +10,7 @@ from streams.hosting.batch import BatchRouter
 from streams.hosting.catalogue import Catalogue
 from streams.hosting.importer import Importer
 from streams.hosting.intake import Intake
+from streams.hosting.meeting import Defaults
 from streams.hosting.meetings import HostedMeetings
 from streams.hosting.shared_models import SharedModels
 from streams.hosting.views import Views
@@ -29,7 +30,13 @@ class Hosting:
 
 @asynccontextmanager
 async def open_hosting(
-    journal: Journal, models: SharedModels, *, most: int, idle: float, end_after: float
+    journal: Journal,
+    models: SharedModels,
+    *,
+    most: int,
+    idle: float,
+    end_after: float,
+    language: str | None = None,
 ) -> AsyncIterator[Hosting]:
     """Host a journal's meetings for the length of the block. Drain the intake before leaving it.
 
@@ -37,6 +44,7 @@ async def open_hosting(
         most: Live meetings in memory.
         idle: Seconds of silence after which a meeting leaves memory.
         end_after: Seconds of silence after which it is ended.
+        language: That of new meetings, until they are told another. None detects it.
     """
     async with AsyncExitStack() as stack:
         hosted = HostedMeetings(journal, models, most=most, idle=idle)
@@ -48,10 +56,10 @@ async def open_hosting(
         intake = Intake(router)
         views = Views(journal, models, hosted)
         catalogue = Catalogue(journal, views)
-        importer = Importer(journal, models, catalogue)
+        hosted.defaults = Defaults(language, catalogue.usual_shares)
+        importer = Importer(journal, models, catalogue, hosted.defaults)
         journal.on_deleted.append(intake.forget)
         hosted.on_stored.append(catalogue.hear)
-        hosted.usual_shares = catalogue.usual_shares
 
         chores = Tasks()
         stack.push_async_callback(asyncio.sleep, 0)  # for the chores to end before the journal does

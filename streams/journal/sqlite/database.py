@@ -6,7 +6,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -72,15 +72,20 @@ def create(path: Path) -> None:
     if path.exists():
         return
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with FileLock(path.with_name("create.lock"), mode=0o600), explained(path):
+    with FileLock(path.with_name("create.lock"), mode=0o600):
         if not path.exists():
             draft = path.with_suffix(".new")
             remove(draft)
             draft.touch(mode=0o600)
-            with closing(_writing(draft)):
-                pass
+            fill(draft)
             remove(path)  # a log left by an earlier journal would be applied to this one
             draft.replace(path)
+
+
+def fill(empty: Path) -> None:
+    """Make an empty file a journal with no meetings."""
+    with explained(empty):
+        _writing(empty).close()
 
 
 def remove(path: Path) -> None:
