@@ -7,7 +7,9 @@ from typing import IO
 
 import click
 
+from assistant.messages import Chat, Join, Message
 from streams.cli.inputs import input_options, show_notes
+from streams.terminal import tell
 from streams.transcripts import (
     MAX_FILE_BYTES,
     ReadOptions,
@@ -20,36 +22,52 @@ from streams.transcripts.jsonl import bounded_lines, is_message_line, line_messa
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True))
+@click.option(
+    "--whole",
+    is_flag=True,
+    help="Print all that a meeting is sent: its title and date, who was there, and its chat too.",
+)
 @input_options
-def convert(file: str, read_options: ReadOptions) -> None:
-    """Print a transcript's cues as messages.
+def convert(file: str, whole: bool, read_options: ReadOptions) -> None:
+    """Print a transcript's speech as messages.
 
-    The output is JSONL in file order, with nothing merged or split. FILE may be `-` for standard
-    input. Where a file has many conversations, each line names its own.
+    The output is JSONL in file order, with nothing merged or split. FILE may be audio or video, or
+    `-` for standard input. Where a file has many conversations, each line names its own.
     """
     output = sys.stdout.buffer
+    whole = whole or read_options.attendees is not None
     if file == "-":
-        _convert_stream(sys.stdin.buffer, output, read_options)
+        _convert_stream(sys.stdin.buffer, output, read_options, whole)
     else:
-        _write(read_recordings(file, read_options), file, output)
+        _write(read_recordings(file, read_options), file, output, whole)
 
 
-def _convert_stream(stream: IO[bytes], output: IO[bytes], options: ReadOptions) -> None:
+def _convert_stream(
+    stream: IO[bytes], output: IO[bytes], options: ReadOptions, whole: bool
+) -> None:
     first = stream.readline(MAX_FILE_BYTES + 1)
-    if options in (ReadOptions(), ReadOptions(input_format="jsonl")) and is_message_line(first):
+    plain = not whole and options in (ReadOptions(), ReadOptions(input_format="jsonl"))
+    if plain and is_message_line(first):
         for message in line_messages(chain([first], bounded_lines(stream)), "standard input"):
             output.write(to_line(message))
             output.flush()
     else:
         data = first + stream.read(MAX_FILE_BYTES + 1 - len(first))
-        _write(parse_recordings(data, "standard input", options), "standard input", output)
+        _write(parse_recordings(data, "standard input", options), "standard input", output, whole)
 
 
-def _write(recordings: list[Recording], file: str, output: IO[bytes]) -> None:
+def _write(recordings: list[Recording], file: str, output: IO[bytes], whole: bool) -> None:
     show_notes(recordings, file)
     for recording in recordings:
         conversation = recording.conversation if len(recordings) > 1 else None
-        output.write(b"".join(_lines(recording, conversation)))
+        if whole:
+            output.write(
+                b"".join(to_line(m, conversation=conversation) for m in recording.messages)
+            )
+        else:
+            output.write(b"".join(_lines(recording, conversation)))
+            if _attending(recording.messages) > _attending(recording.cues):
+                tell(f"Note: {file}: only speech was printed; --whole adds who else was there")
     output.flush()
 
 
@@ -57,3 +75,7 @@ def _lines(recording: Recording, conversation: str | None) -> Iterator[bytes]:
     rank = {position: rank for rank, position in enumerate(recording.order or (), 1)}
     for position, cue in enumerate(recording.cues):
         yield to_line(cue, conversation=conversation, order=rank.get(position))
+
+
+def _attending(messages: list[Message]) -> int:
+    return sum(isinstance(m, Chat) or (isinstance(m, Join) and not m.assumed) for m in messages)

@@ -19,11 +19,10 @@ from streams.transcripts import (
     parse_recordings,
     read_recordings,
 )
-from streams.transcripts.files import UniqueIds
+from streams.transcripts.errors import flag
+from streams.transcripts.folders import contents_of
+from streams.transcripts.naming import UniqueIds
 from streams.transcripts.options import FORMATS
-
-# What a folder is searched for. A file that is named outright may end in anything.
-_SUFFIXES = {f".{name}" for name in (*FORMATS, "ndjson", "txt", "md", "xlsm")}
 
 
 def _column(role: str, holds: str) -> Callable[[Any], Any]:
@@ -43,7 +42,18 @@ _options = together(
     _column("text", "what was said"),
     _column("start", "start times"),
     _column("end", "end times"),
-    _column("conversation", "conversations"),
+    click.option(
+        "--conversation-column",
+        metavar="NAME",
+        multiple=True,
+        callback=lambda _context, _option, names: names or None,
+        help="The table's column of conversations. Repeat it, or use commas, for several.",
+    ),
+    click.option(
+        "--speaker-pattern",
+        metavar="REGEX",
+        help="Finds the name in a speaker's label, as '[A-Za-z]+' does in 1.Pink.7.",
+    ),
     click.option(
         "--date-order",
         type=click.Choice(["day-first", "month-first"]),
@@ -53,6 +63,22 @@ _options = together(
         "--time-unit",
         type=click.Choice(["s", "ms", "min"]),
         help="The unit of times that are bare numbers.",
+    ),
+    click.option("--language", metavar="CODE", help="Overrule the detected language, as in ja."),
+    click.option(
+        "--attendees",
+        type=click.Path(exists=True, dir_okay=False),
+        help="Zoom's or Teams' attendance report, or a list of names, one on each line.",
+    ),
+    click.option(
+        "--speech-model",
+        metavar="NAME|DIR",
+        help="For audio and video: tiny, base, small, or a CTranslate2 model's folder.",
+    ),
+    click.option(
+        "--voice-model",
+        type=click.Path(exists=True, dir_okay=False),
+        help="For audio and video: the ONNX model that tells voices apart.",
     ),
 )
 
@@ -103,6 +129,7 @@ class Inputs(Failures):
         super().__init__()
         self._options = options
         self._ids = UniqueIds()
+        self._within: dict[Path, Path] = {}  # the folder that was named, for the files found in it
         self.files = [file for path in paths for file in self._files_at(Path(path))]
 
     def __iter__(self) -> Iterator[Recording]:
@@ -121,20 +148,15 @@ class Inputs(Failures):
 
     def _read(self, file: Path) -> list[Recording]:
         if str(file) != "-":
-            return read_recordings(file, self._options)
+            return read_recordings(file, self._options, within=self._within.get(file))
         data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
         return parse_recordings(data, "stdin", self._options)
 
     def _files_at(self, path: Path) -> list[Path]:
         if not path.is_dir():
             return [path]
-        files: list[Path] = []
-        others: list[Path] = []
-        for file in sorted(path.rglob("*")):
-            # `~$` marks the lock that Office keeps beside an open document.
-            hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-            if file.is_file() and not hidden:
-                (files if file.suffix.lower() in _SUFFIXES else others).append(file)
+        files, others = contents_of(path)
+        self._within |= dict.fromkeys(files, path)
         if not files:
             self.fail(f"{path}: the folder holds no transcript files")
         elif others:
@@ -150,6 +172,8 @@ def show_notes(recordings: list[Recording], file: str) -> None:
         for note in recording.notes:
             sharing.setdefault(note, []).append(recording)
     for note, (first, *others) in sharing.items():
+        if option := first.guesses.get(note):
+            note = f"{note} ({flag(option)} overrules that)"
         if len(others) + 1 == len(recordings):
             tell(f"Note: {file}: {note}")
         else:

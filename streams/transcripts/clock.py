@@ -1,5 +1,6 @@
 """Times written with colons, whether they count from the meeting's start or from midnight."""
 
+import re
 from collections.abc import Sequence
 
 DAY = 86_400
@@ -8,7 +9,10 @@ HOUR = 3_600
 # `M:SS` or `H:MM:SS`, perhaps with a fraction. It has no groups, so that patterns can embed it.
 STAMP = r"\d{1,4}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,9})?"
 # The same, perhaps as a time of day.
-CLOCK = rf"{STAMP}(?:\s?[AaPp]\.?[Mm]\b\.?)?"
+CLOCK = rf"{STAMP}(?:\s?[AaPp](?:\.\s?)?[Mm]\b\.?)?"
+_HALF_DAY = re.compile(r"\D+$")
+# A date beside a time of day.
+DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
 
 
 def seconds(clock: str, *, hours_first: bool = False) -> float:
@@ -17,7 +21,7 @@ def seconds(clock: str, *, hours_first: bool = False) -> float:
     >>> seconds("1:02"), seconds("01:00:02,5"), seconds("1:02 pm"), seconds("12:00:30 AM")
     (62.0, 3602.5, 46920.0, 30.0)
     """
-    stamp = clock if clock[-1].isdigit() else clock.rstrip("AaPpMm.").rstrip()
+    stamp = clock if clock[-1].isdigit() else _HALF_DAY.sub("", clock)
     fields = stamp.replace(",", ".").split(":")
     if len(fields) == 2:
         fields = [*fields, "0"] if hours_first or stamp != clock else ["0", *fields]

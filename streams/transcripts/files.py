@@ -1,76 +1,179 @@
-"""From a file's bytes to its recordings."""
+"""From a file, its bytes or a table to recordings."""
 
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from os.path import abspath
 from pathlib import Path, PurePath
+from typing import Any
 
 from assistant.errors import InputError
-from streams.transcripts.formats import read_transcripts
+from assistant.messages import Utterance
+from streams.transcripts.attendance.chat import read_chat
+from streams.transcripts.attendance.report import read_report
+from streams.transcripts.attendance.timeline import Attendance
+from streams.transcripts.encoding import decoded
+from streams.transcripts.errors import ReadError, inside, quoted, unreadable
+from streams.transcripts.folders import chat_beside
+from streams.transcripts.formats import lines_in, read_growing, read_transcripts, rows_in
 from streams.transcripts.limits import MAX_FILE_BYTES
+from streams.transcripts.media import OnProgress, is_recording, transcribed
+from streams.transcripts.naming import Naming, UniqueIds, naming_of, shortened
 from streams.transcripts.options import ReadOptions
+from streams.transcripts.people import name_people
 from streams.transcripts.recording import Recording
-from streams.transcripts.transcript import Transcript, quoted, unreadable
+from streams.transcripts.tables.rows import read_rows
+from streams.transcripts.transcript import Transcript
 
 _BY_CONTENT = ReadOptions()
 
 
-def read_recordings(path: str | Path, options: ReadOptions = _BY_CONTENT) -> list[Recording]:
+def read_recordings(
+    path: str | Path,
+    options: ReadOptions = _BY_CONTENT,
+    *,
+    within: Path | None = None,
+    name: str | None = None,
+    progress: OnProgress | None = None,
+) -> list[Recording]:
     """The meetings in a file: one, unless it is a table of many conversations.
 
+    Args:
+        path: A transcript, or audio or video. Zoom's chat file beside it is read too.
+        options: What the content does not say.
+        within: The folder in which the file was found, which makes it one of a series.
+        name: What the user calls a file that was copied to `path`. Nothing beside it is read.
+        progress: Told how far the transcription of audio or video has come.
+
     Raises:
-        InputError: The file cannot be read. The message names the file, the line and the cause.
+        ReadError: The file cannot be read. The message names the file, the line and the cause.
     """
+    file = Path(path)
+    attendance = _attendance(None if name else chat_beside(file), None, options)
+    with _reading(name or str(path)):
+        where = PurePath(name or abspath(file))  # noqa: PTH100, since a link's own name counts
+        naming = naming_of(where, within and PurePath(abspath(within)), options.date_order)  # noqa: PTH100
+        if options.input_format is None and is_recording(file):
+            transcript, digest = transcribed([file], options, progress)
+            return _recordings([transcript], naming, digest, options, attendance)
+        return _parsed(_bytes_of(file), naming, options, attendance)
+
+
+def parse_recordings(
+    data: bytes,
+    name: str,
+    options: ReadOptions = _BY_CONTENT,
+    *,
+    chat: bytes | None = None,
+    attendees: bytes | None = None,
+) -> list[Recording]:
+    """As `read_recordings`, for a transcript in memory. Its name does not decide its format."""
+    attendance = _attendance(chat, attendees, options)
+    with _reading(name):
+        naming = naming_of(PurePath(name), None, options.date_order)
+        return _parsed(_bytes_of(data), naming, options, attendance)
+
+
+def read_table(
+    columns: Sequence[str],
+    rows: Sequence[Sequence[Any]],
+    options: ReadOptions = _BY_CONTENT,
+    name: str = "table",
+) -> list[Recording]:
+    """The conversations in a table of Python values, by the same rules as for a CSV file."""
+    attendance = _attendance(None, None, options)
+    with _reading(name):
+        transcripts = read_rows(columns, list(enumerate(rows, 1)), options, "row")
+        naming = Naming(name, shortened(name), None, None, telling=True)
+        return _recordings(transcripts, naming, None, options, attendance)
+
+
+def cues_so_far(data: bytes, options: ReadOptions = _BY_CONTENT) -> list[Utterance]:
+    """The speech in a caption file that its program is still writing. The last cue may grow."""
+    transcript = read_growing(_bytes_of(data), options)
+    name_people([transcript], options.speaker_pattern, checked=False)
+    return [cue for cue in transcript.messages if isinstance(cue, Utterance)]
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
     try:
-        with Path(path).open("rb") as file:
-            # The size on disk refuses a huge file at once; the bounded read covers pipes.
-            if Path(path).stat().st_size > MAX_FILE_BYTES:
-                raise _too_large(str(path))
-            data = file.read(MAX_FILE_BYTES + 1)
+        yield
     except OSError as error:
-        raise unreadable(f"{path}: {error.strerror or error}") from None
-    return parse_recordings(data, str(path), options)
-
-
-def parse_recordings(data: bytes, name: str, options: ReadOptions = _BY_CONTENT) -> list[Recording]:
-    """As `read_recordings`, for a file in memory. Its name gives the ids, but not the format."""
-    if len(data) > MAX_FILE_BYTES:
-        raise _too_large(name)
-    stem = PurePath(name).stem
-    try:
-        transcripts = [each for each in read_transcripts(data, options) if each.messages]
-        if not transcripts:
-            raise InputError("no_speech", "no speech was found in it")
-        many = len(transcripts) > 1
-        recordings = [
-            Recording.of(
-                each, f"{stem}-{each.conversation}" if many and each.conversation else stem
-            )
-            for each in _chosen(transcripts, options.conversation)
-        ]
+        raise unreadable(f"{name}: {error.strerror or error}") from None
     except InputError as error:
-        raise InputError(error.code, f"{name}: {error}") from None
+        raise inside(name, error) from None
+
+
+def _bytes_of(source: Path | bytes) -> bytes:
+    # The size on disk refuses a huge file at once; the bounded read covers pipes.
+    if isinstance(source, Path) and source.stat().st_size <= MAX_FILE_BYTES:
+        with source.open("rb") as file:
+            source = file.read(MAX_FILE_BYTES + 1)
+    if isinstance(source, Path) or len(source) > MAX_FILE_BYTES:
+        raise ReadError("file_too_large", f"the file is over {MAX_FILE_BYTES // 10**6} MB")
+    return source
+
+
+def _attendance(
+    chat: Path | bytes | None, attendees: Path | bytes | None, options: ReadOptions
+) -> Attendance:
+    attendance = Attendance()
+    if chat:
+        with _reading(str(chat) if isinstance(chat, Path) else "the chat file"):
+            attendance.chat = read_chat(lines_in(decoded(_bytes_of(chat), None)[0]))
+    if attendees := attendees or (Path(options.attendees) if options.attendees else None):
+        with _reading(str(attendees) if isinstance(attendees, Path) else "the attendees' file"):
+            attendance.report = read_report(rows_in(_bytes_of(attendees)), options.date_order)
+    return attendance
+
+
+def _parsed(
+    data: bytes, naming: Naming, options: ReadOptions, attendance: Attendance
+) -> list[Recording]:
+    digest = hashlib.sha256(data).hexdigest()
+    return _recordings(read_transcripts(data, options), naming, digest, options, attendance)
+
+
+def _recordings(
+    transcripts: list[Transcript],
+    naming: Naming,
+    digest: str | None,
+    options: ReadOptions,
+    attendance: Attendance,
+) -> list[Recording]:
+    transcripts = [each for each in transcripts if each.messages]
+    if not transcripts:
+        raise InputError("no_speech", "no speech was found in it")
+    many = len(transcripts) > 1
+    transcripts = _chosen(transcripts, options.conversation)
+    name_people(transcripts, options.speaker_pattern)
+    if len(transcripts) > 1:
+        if attendance.report:
+            raise _choose("attendees are one meeting's, and it has many", transcripts)
+        attendance = Attendance()
+    reported = (each.date for each in (attendance.report, attendance.chat) if each and each.date)
+    date = naming.date or next(reported, None)
     ids = UniqueIds()
-    for recording in recordings:
+    recordings = []
+    for each in transcripts:
+        part = each.conversation if many else None
+        title = naming.title if naming.telling else each.title or naming.title
+        facts = {
+            "title": shortened(f"{title or ''} {part or ''}"),
+            "date": each.date or date,
+            "series": naming.series,
+            "language": options.language,
+            "recording": digest and (_digest(f"{digest} {part}") if part else digest),
+        }
+        name = f"{naming.name}-{part}" if part else naming.name
+        recordings.append(recording := Recording.of(each, name, facts, attendance))
         recording.id = ids.claim(recording.id)
     return recordings
 
 
-class UniqueIds:
-    """Numbers the repeats of an id. Case is ignored, since ids may become file names.
-
-    >>> ids = UniqueIds()
-    >>> ids.claim("sync"), ids.claim("Sync"), ids.claim("sync")
-    ('sync', 'Sync-2', 'sync-3')
-    """
-
-    def __init__(self) -> None:
-        self._counts: dict[str, int] = {}
-
-    def claim(self, wanted: str) -> str:
-        given = wanted
-        while given.lower() in self._counts:
-            self._counts[wanted.lower()] += 1
-            given = f"{wanted[:120]}-{self._counts[wanted.lower()]}"
-        self._counts[given.lower()] = 1
-        return given
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 def _chosen(transcripts: list[Transcript], conversation: str | None) -> list[Transcript]:
@@ -78,10 +181,10 @@ def _chosen(transcripts: list[Transcript], conversation: str | None) -> list[Tra
         return transcripts
     if chosen := [each for each in transcripts if each.conversation == conversation]:
         return chosen
-    names = ", ".join(quoted(each.conversation) for each in transcripts[:10] if each.conversation)
-    known = f"its conversations include {names}" if names else "it names none"
-    raise unreadable(f"it has no conversation {quoted(conversation)}: {known}")
+    raise _choose(f"it has no conversation {quoted(conversation)}", transcripts)
 
 
-def _too_large(name: str) -> InputError:
-    return InputError("file_too_large", f"{name}: the file is over {MAX_FILE_BYTES // 10**6} MB")
+def _choose(cause: str, transcripts: list[Transcript]) -> ReadError:
+    names = [each.conversation for each in transcripts[:1000] if each.conversation]
+    known = f"its conversations include {', '.join(map(quoted, names[:10]))}"
+    return unreadable(f"{cause}: {known if names else 'it names none'}", "conversation", names)

@@ -6,48 +6,85 @@ A line may have two fields that messages lack, so that converting a file loses n
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import IO, Any
+from typing import IO, Any, get_args
 
 import msgspec
 
 from assistant.errors import InputError
 from assistant.messages import Message, Utterance, parse_json, to_message
+from streams.transcripts.errors import at, noted, unreadable
 from streams.transcripts.limits import MAX_LINE_BYTES
-from streams.transcripts.transcript import Transcript, at, unreadable
+from streams.transcripts.options import ReadOptions
+from streams.transcripts.recognisers.documents import read_records
+from streams.transcripts.tables.columns import columns_of
+from streams.transcripts.transcript import Transcript, untimed_note, usable_times
+
+_TYPES = tuple(kind.__struct_config__.tag for kind in get_args(Message))
+_ROLES = ("text", "speaker", "start", "end", "conversation", "part")  # each has a field so named
 
 
-def read_jsonl(text: str) -> list[Transcript]:
-    def decoded() -> Iterator[tuple[int, Any]]:
-        for number, line in enumerate(text.split("\n"), 1):
-            if line and not line.isspace():
-                try:
-                    yield number, parse_json(line)
-                except InputError as error:
-                    raise at(number, error) from None
-
-    return read_messages(decoded(), "line")
+def read_jsonl(text: str, options: ReadOptions) -> list[Transcript]:
+    """The product's messages, or another program's records, which are read as a table."""
+    items = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if line and not line.isspace():
+            try:
+                items.append((number, parse_json(line)))
+            except InputError as error:
+                raise at(number, error) from None
+    if _are_records([fields for _, fields in items[:100]], options):
+        return read_records(items, options, "line", {})
+    return read_messages(items, "line")
 
 
 def read_messages(items: Iterable[tuple[int, Any]], unit: str) -> list[Transcript]:
     """Transcripts from decoded messages, each with its place in the file."""
     transcripts: dict[str | None, Transcript] = {}
     ranks: dict[str | None, list[Any]] = {}
+    silent, untimed = [], []
     for number, fields in items:
+        if isinstance(fields, dict) and fields.get("type", "utterance") == "utterance":
+            if "text" in fields and not str(fields["text"] or "").strip():
+                silent.append(number)
+                continue
+            written = fields.get("start"), fields.get("end")
+            if (usable := usable_times(*written)) != written:
+                untimed.append(number)
+                fields["start"], fields["end"] = usable
         try:
             message = to_message(fields)
         except InputError as error:
             raise at(number, error, unit) from None
         name = _conversation(fields)
         if name not in transcripts:
-            transcripts[name] = Transcript(unit=unit, conversation=name, order=None)
+            transcripts[name] = Transcript(unit=unit, conversation=name, order=None, native=True)
             ranks[name] = []
         transcripts[name].messages.append(message)
         transcripts[name].places.append(number)
         ranks[name].append(fields.get("order"))
+    notes = noted("passed over for having no text", silent, unit) + untimed_note(untimed, unit)
     for name, rank in ranks.items():
+        transcripts[name].notes += notes
         if all(type(place) is int for place in rank):
             transcripts[name].order = sorted(range(len(rank)), key=rank.__getitem__)
     return list(transcripts.values())
+
+
+def _are_records(items: list[Any], options: ReadOptions) -> bool:
+    """Whether something that a message has is under another name, or in another form."""
+    if not all(isinstance(item, dict) and not is_message(item, typed=True) for item in items):
+        return False
+    keys = list(dict.fromkeys(key for item in items for key in item))
+    found = columns_of(keys, options)
+    if any(found[role] and keys[found[role][0]] != role for role in _ROLES):
+        return True
+    starts = [item["start"] for item in items if item.get("start") is not None]
+    nested = any(isinstance(item.get("speaker"), dict | int) for item in items)
+    return (
+        nested
+        or "speaker" not in keys
+        or (bool(starts) and all(isinstance(s, str) for s in starts))
+    )
 
 
 def stream_messages(
@@ -100,7 +137,11 @@ def is_message(fields: object, *, typed: bool = False) -> bool:
     """Whether decoded JSON is meant as a message. `typed` asks for more than any segment has."""
     if not isinstance(fields, dict):
         return False
-    if fields.get("type") in ("utterance", "join", "leave", "rename", "end") or "split" in fields:
+    # Data sets have a `split` too, and chat apps' records a `type` of "chat".
+    kind = fields.get("type")
+    if (kind in _TYPES and (kind != "chat" or "speaker" in fields)) or type(
+        fields.get("split")
+    ) is bool:
         return True
     return not typed and {"speaker", "text"} <= fields.keys() and "segments" not in fields
 
@@ -121,6 +162,7 @@ def _conversation(fields: dict[str, Any]) -> str | None:
 
 def is_message_line(line: bytes) -> bool:
     try:
-        return is_message(parse_json(line))
+        fields = parse_json(line)
     except InputError:
         return False
+    return is_message(fields) and not _are_records([fields], ReadOptions())

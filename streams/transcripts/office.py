@@ -8,8 +8,8 @@ from io import BytesIO
 from xml.parsers import expat
 
 from assistant.errors import InputError
+from streams.transcripts.errors import unreadable
 from streams.transcripts.limits import MAX_NESTING, MAX_UNPACKED_BYTES
-from streams.transcripts.transcript import unreadable
 
 _BREAKS = {"br": "\n", "cr": "\n", "p": "\n", "tr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 # A second copy of a drawing, text that was moved away, and tab stops.

@@ -1,9 +1,23 @@
 """What a user may say about a file where its content does not."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Literal, Self
 
-FORMATS = ("jsonl", "json", "vtt", "srt", "sbv", "text", "docx", "csv", "tsv", "xlsx")
+from streams.transcripts.errors import ReadError, quoted
+
+FORMATS = (
+    "jsonl", "json", "vtt", "srt", "sbv", "text", "docx", "csv", "tsv", "xlsx",
+    "eaf", "textgrid", "cha", "stm",
+)  # fmt: skip
+CHOICES = {
+    "input_format": FORMATS,
+    "date_order": ("day-first", "month-first"),
+    "time_unit": ("s", "ms", "min"),
+}
+NO_COLUMN = "none"  # in place of a column's name: the table has no such column
+_LONGEST_VALUE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +32,34 @@ class ReadOptions:
     text_column: str | None = None
     start_column: str | None = None
     end_column: str | None = None
-    conversation_column: str | None = None
+    conversation_column: str | tuple[str, ...] | None = None  # several may also be "a,b"
     date_order: Literal["day-first", "month-first"] | None = None
     time_unit: Literal["s", "ms", "min"] | None = None  # of times that are bare numbers
+    speaker_pattern: str | None = None  # finds the name in a label: its first group, or its match
+    language: str | None = None
+    attendees: str | Path | None = None  # an attendance report, or a list of names
+    speech_model: str | None = None
+    voice_model: str | Path | None = None
+
+    @classmethod
+    def from_query(cls, query: Mapping[str, str]) -> Self:
+        """The options that a remote user may set. Other keys, and empty values, are ignored.
+
+        Raises:
+            ReadError: A value is none of its option's choices.
+        """
+        given: dict[str, Any] = {name: query[name] for name in QUERY_OPTIONS if query.get(name)}
+        for name, value in given.items():
+            choices = CHOICES.get(name, ())
+            if len(value) > _LONGEST_VALUE or (choices and value not in choices):
+                cause = f"`{name}` cannot be {quoted(value)}"
+                raise ReadError("invalid_option", cause, name, choices)
+        return cls(**given)
+
+
+# The rest name files on this computer.
+QUERY_OPTIONS = tuple(
+    each.name
+    for each in fields(ReadOptions)
+    if each.name not in ("attendees", "speech_model", "voice_model")
+)

@@ -1,19 +1,27 @@
 """One recorded meeting, ready to be sent."""
 
 import hashlib
-import re
-import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
 
 from assistant.errors import InputError
-from assistant.messages import End, Join, Leave, Message, Rename, Utterance
+from assistant.messages import Describe, Message, Utterance
 from assistant.recording import as_recorded
-from assistant.roster import Roster
-from streams.transcripts.advice import advice
-from streams.transcripts.transcript import Transcript, at
+from assistant.transcript.description import Description
+from assistant.transcript.transcript import Transcript as MeetingTranscript
+from streams.transcripts.attendance.timeline import Attendance, with_attendance
+from streams.transcripts.errors import Guess, at
+from streams.transcripts.naming import meeting_id
+from streams.transcripts.people import sharer_of
+from streams.transcripts.transcript import Table, Transcript
 
-_ID_CHARS = 112  # leaves room for a digest and a count
+__all__ = ["Recording", "meeting_id"]
+
 _RESTART_SECONDS = 120
+_FACTS = ("title", "date", "series", "language", "recording")
 
 
 @dataclass(slots=True)
@@ -21,46 +29,73 @@ class Recording:
     """A file's meeting, or one of them where it has many."""
 
     id: str  # a valid meeting id
-    cues: list[Message]  # in file order, neither merged nor split
-    messages: list[Message]  # what a meeting is sent: announced, in order of time, and ended
+    cues: list[Message]  # as the file has them, neither merged nor split
+    messages: list[Message]  # what a meeting is sent: described, announced, in order, and ended
     notes: list[str]  # what the user should know
     conversation: str | None = None  # its name in a file of many
     order: list[int] | None = None  # positions in `cues` as they are sent, if not file order
+    title: str = ""
+    date: str | None = None  # YYYY-MM-DD
+    series: str | None = None
+    language: str | None = None  # only if the user or the messages gave it
+    fingerprint: str | None = None  # the same whenever the same file is read
+    guesses: dict[str, str] = field(default_factory=dict)  # the option that overrules each note
+    keys: dict[str, Any] = field(default_factory=dict)  # a table's cells that name the conversation
+    table: Table | None = None
+    rows: dict[str, int] = field(default_factory=dict)  # each utterance's index in the table, by id
 
     @classmethod
-    def of(cls, transcript: Transcript, name: str) -> "Recording":
-        """Raises InputError for anything that a meeting would refuse."""
+    def of(
+        cls, transcript: Transcript, name: str, facts: dict[str, str | None], attendance: Attendance
+    ) -> "Recording":
+        """`facts` are fields of `Describe`. Raises InputError for what a meeting would refuse."""
         cues = transcript.messages
         notes = transcript.notes.copy()
         order = _order(transcript, notes)
-        messages = as_recorded(cues[position] for position in order)
-        _rehearse(messages, transcript, order)
+        heard = [cues[position] for position in order]
+        described = [message for message in heard if isinstance(message, Describe)]
+        verbatim = any(message.verbatim for message in described)
+        if not verbatim:
+            heard = list(map(_by_its_sharer, heard))
+        places = {id(each): transcript.places[i] for each, i in zip(heard, order, strict=True)}
+        heard = with_attendance(heard, transcript, attendance, notes)
+        opening = [] if verbatim else [_description(facts)]
+        messages = as_recorded(opening + heard)
+        known = _rehearse(messages, heard, places, transcript.unit)
+        said = [message for message in messages if isinstance(message, Utterance)]
+        rows = (transcript.rows[position] for position in order) if transcript.table else ()
+        facts = {fact: getattr(known, fact) or facts.get(fact) for fact in _FACTS}
         return cls(
-            meeting_id(name),
-            cues,
-            messages,
-            notes + advice(cues),
-            transcript.conversation,
-            None if order == sorted(order) else order,
+            id=meeting_id(name),
+            cues=cues,
+            messages=messages,
+            notes=[*map(str, notes), *_unnamed_note(said)],
+            conversation=transcript.conversation,
+            order=None if order == sorted(order) else order,
+            title=facts["title"] or name,
+            date=facts["date"],
+            series=facts["series"],
+            language=facts["language"],
+            fingerprint=facts["recording"],
+            guesses={str(note): note.option for note in notes if isinstance(note, Guess)},
+            keys=transcript.keys,
+            table=transcript.table,
+            rows={each.id or "": row for each, row in zip(said, rows, strict=False)},
         )
 
 
-def meeting_id(name: str) -> str:
-    """A valid id. A name that loses letters on the way gains a digest, to stay distinct.
+def _description(facts: dict[str, str | None]) -> Describe:
+    """Its id follows its content, so that a file can be sent again under another name."""
+    given: dict[str, Any] = {fact: value for fact, value in facts.items() if value}
+    digest = hashlib.sha256(msgspec.json.encode(given)).hexdigest()[:8]
+    return Describe(**given, id=f"#describe-{digest}")
 
-    >>> meeting_id("Réunion (2)"), meeting_id("定例会議")
-    ('Reunion-2', 'meeting-...')
-    """
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", name) if not "\u0300" <= c < "\u0370"
-    )
-    kept = re.sub(r"[^A-Za-z0-9_.-]+", "-", letters).strip("-")
-    if not kept.strip("."):  # dots alone would be a path's `.` or `..`
-        kept = ""
-    if kept and len(kept) <= _ID_CHARS and not re.search(r"[^\W\x00-\x7f]", letters):
-        return kept
-    whole = unicodedata.normalize("NFC", name).encode(errors="backslashreplace")
-    return f"{kept[:_ID_CHARS] or 'meeting'}-{hashlib.sha256(whole).hexdigest()[:8]}"
+
+def _by_its_sharer(message: Message) -> Message:
+    if isinstance(message, Utterance) and message.speaker:
+        name = sharer_of(message.speaker)
+        return message if name == message.speaker else replace(message, speaker=name)
+    return message
 
 
 def _order(transcript: Transcript, notes: list[str]) -> list[int]:
@@ -87,36 +122,33 @@ def _order(transcript: Transcript, notes: list[str]) -> list[int]:
     return sorted(positions, key=times.__getitem__)
 
 
-def _rehearse(messages: list[Message], transcript: Transcript, order: list[int]) -> None:
+def _rehearse(
+    messages: list[Message], heard: list[Message], places: dict[int, int], unit: str
+) -> Description:
     """Meet a meeting's refusals now, while their place in the file is known."""
-    announced = 0
-    if not any(isinstance(cue, Join) for cue in transcript.messages):
-        announced = sum(isinstance(message, Join) for message in messages)
-    roster = Roster()
-    seen: dict[str | None, Message] = {}
-    ended = False
-    for position, message in enumerate(messages, -announced):
+    meeting = MeetingTranscript()
+    waiting = heard[::-1]
+    for message in messages:
+        # `as_recorded` only adds messages, and gives the others ids.
+        is_own = waiting and replace(message, id=waiting[-1].id) == waiting[-1]
+        place = places.get(id(waiting.pop())) if is_own else None
         try:
-            earlier = seen.get(message.id)
-            if earlier is None and ended:
-                raise InputError("meeting_ended", "a message follows the meeting's `end`")
-            if earlier is None:
-                _follow(message, roster)
-            elif earlier != message:
-                raise InputError("id_conflict", "this `id` was already used for another message")
+            meeting.take(message)
         except InputError as error:
-            if not 0 <= position < len(order):
-                raise
-            raise at(transcript.places[order[position]], error, transcript.unit) from None
-        seen[message.id] = message
-        ended = ended or isinstance(message, End)
+            raise error if place is None else at(place, error, unit) from None
+    return meeting.description
 
 
-def _follow(message: Message, roster: Roster) -> None:
-    if isinstance(message, Utterance | Join):
-        if message.speaker is not None:
-            roster.admit(message.speaker)
-    elif isinstance(message, Leave):
-        roster.leave(message.speaker)
-    elif isinstance(message, Rename):
-        roster.rename(message.speaker, message.to)
+def _unnamed_note(said: list[Utterance]) -> list[str]:
+    unnamed = sum(utterance.speaker is None for utterance in said)
+    if not unnamed:
+        return []
+    if unnamed == len(said):
+        return [
+            "no speakers are named, so there is forward flow but no forecast: "
+            "export the transcript with speaker names to get one"
+        ]
+    return [
+        f"no speaker is named in {unnamed:,} of {len(said):,} utterances: "
+        "those count towards forward flow, but not towards windows or forecasts"
+    ]

@@ -1,12 +1,13 @@
-"""What every reader returns, and how it reports a fault."""
+"""What every reader returns."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from assistant.errors import InputError
-from assistant.messages import Message, Utterance
+from assistant.limits import MAX_SECONDS
+from assistant.messages import Message, Utterance, clean_name
+from streams.transcripts.errors import at, noted
 
 # A caption of these alone is a silence. In a table it is someone's message, as "?" is in a chat.
 _NOT_WORDS = " .,?!…-–—♪。、\u200b\ufeff"
@@ -23,6 +24,14 @@ class Cue:
     end: float | None = None
 
 
+class Table(NamedTuple):
+    """The rows that recordings were read from, with every column."""
+
+    columns: list[str]
+    rows: Sequence[Sequence[Any]]
+    roles: dict[str, str]  # the column that was read as "speaker", "text", "start" or "end"
+
+
 @dataclass(slots=True)
 class Transcript:
     """One conversation of a file, in file order."""
@@ -34,30 +43,56 @@ class Transcript:
     notes: list[str] = field(default_factory=list)
     # The order in which a meeting hears it. "speech" is by time, unless the clock restarts.
     order: Literal["time", "speech"] | list[int] | None = "speech"
+    native: bool = False  # the product's own messages, whose names are taken as they are
+    title: str | None = None
+    date: str | None = None
+    origin: float | None = None  # the time of day, in seconds, that its times count from
+    attendees: list[str] = field(default_factory=list)  # as the file itself lists them
+    keys: dict[str, Any] = field(default_factory=dict)  # the cells that name the conversation
+    table: Table | None = None
+    rows: list[int] = field(default_factory=list)  # one a message: its index in the table
 
     @classmethod
     def of(cls, cues: Iterable[Cue], unit: str = "line", notes: Iterable[str] = ()) -> "Transcript":
-        """Validate cues, leaving out the empty ones and putting each on one line."""
+        """Validate cues. Empty ones are left out, and so is a time or name that cannot be right."""
         transcript = cls(unit=unit, notes=list(notes))
-        backwards = []
+        untimed, unnamed = [], []
         for cue in cues:
             text = _one_line(cue.text)
             if not text or (unit != "row" and not text.strip(_NOT_WORDS)):
                 continue
-            end = cue.end
-            if end is not None and cue.start is not None and end < cue.start:
-                backwards.append(cue.place)
-                end = None
-            speaker = _one_line(cue.speaker or "") or None
+            start, end = usable_times(cue.start, cue.end)
+            if (start, end) != (cue.start, cue.end):
+                untimed.append(cue.place)
             try:
-                transcript.messages.append(Utterance(speaker, text, cue.start, end))
+                label = _one_line(cue.speaker or "")
+                speaker = clean_name("speaker", label) if label else None
+            except InputError:
+                unnamed.append(cue.place)
+                speaker = None
+            try:
+                transcript.messages.append(Utterance(speaker, text, start, end))
             except InputError as error:
                 raise at(cue.place, error, unit) from None
             transcript.places.append(cue.place)
-        if backwards:
-            where = listed(backwards, unit)
-            transcript.notes.append(f"an end time before its start was left out ({where})")
+        transcript.notes += untimed_note(untimed, unit)
+        transcript.notes += noted("a label that cannot be a name was left out", unnamed, unit)
         return transcript
+
+
+def usable_times(start: Any, end: Any) -> tuple[float | None, float | None]:
+    """Each time if it is a number of seconds, but no end that comes before its start."""
+    first = start if type(start) in (int, float) and 0 <= start <= MAX_SECONDS else None
+    last = end if type(end) in (int, float) and (first or 0) <= end <= MAX_SECONDS else None
+    return first, last
+
+
+def untimed_note(places: Iterable[int], unit: str = "line") -> list[str]:
+    return noted("a time that cannot be right was left out, and its words kept", places, unit)
+
+
+def heading_note(places: Iterable[int], unit: str = "line") -> list[str]:
+    return noted("passed over as a heading or notes, not speech", places, unit)
 
 
 def _one_line(text: str) -> str:
@@ -65,50 +100,3 @@ def _one_line(text: str) -> str:
         return text.strip()
     lines = text.replace("\xa0", " ").replace("\0", "").splitlines()
     return " ".join(filter(None, map(str.strip, lines)))
-
-
-def spell_alike(cues: list[Cue]) -> list[str]:
-    """Give names that were typed in different letter case their usual one. Returns any note."""
-    counts = Counter(cue.speaker for cue in cues if cue.speaker)
-    usual: dict[str, str] = {}
-    spelling = {
-        name: usual.setdefault(" ".join(name.casefold().split()), name)
-        for name, _ in counts.most_common()
-    }
-    changed = [name for name in spelling if spelling[name] != name]
-    if not changed:
-        return []
-    for cue in cues:
-        cue.speaker = cue.speaker and spelling[cue.speaker]
-    example = f"{quoted(changed[0])} and {quoted(spelling[changed[0]])}"
-    return [f"names that differ only in case or spacing are one person, such as {example}"]
-
-
-def heading_note(places: list[int], unit: str = "line") -> list[str]:
-    return [f"passed over as a heading, not speech: {listed(places, unit)}"] if places else []
-
-
-def unreadable(cause: str) -> InputError:
-    return InputError("unreadable_file", cause)
-
-
-def at(place: int, cause: str | InputError, unit: str = "line") -> InputError:
-    """An error that says where in the file its cause is."""
-    code = cause.code if isinstance(cause, InputError) else "unreadable_file"
-    return InputError(code, f"{unit} {place}: {cause}")
-
-
-def listed(places: list[int], unit: str = "line") -> str:
-    """Name the first few places.
-
-    >>> listed([4]), listed([1, 2, 3, 5, 8], "row")
-    ('line 4', 'rows 1, 2, 3 and 2 more')
-    """
-    more = f" and {len(places) - 3:,} more" if len(places) > 3 else ""
-    return f"{unit}{'s' if len(places) > 1 else ''} {', '.join(map(str, places[:3]))}{more}"
-
-
-def quoted(value: object) -> str:
-    """A value from the file, short enough for a message."""
-    text = str(value)
-    return f"`{text[:40]}…`" if len(text) > 40 else f"`{text}`"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from streams.transcripts.clock import STAMP, seconds
-from streams.transcripts.transcript import at, quoted
 
 _TIME = rf"{STAMP}(?::\d\d\d)?"  # edited by hand, milliseconds may follow a colon
 _TIMING = re.compile(
@@ -16,6 +15,7 @@ _BROKEN_TIMING = re.compile(r"-?\d[\w:.,]{0,20}:[\w:.,]{1,20}\s*+-->")
 _UNPADDED = re.compile(r"\d:(?:\d:\d\d?|\d\d:\d)\.\d{1,3}")
 # Zoom and SRT count cues, Webex adds the speaker, and Teams has a GUID.
 _USUAL_ID = re.compile(r'\d+(?: ".*"(?: \(\d+\))?)?|[0-9a-fA-F-]{36}(?:[/-][\d-]+)?')
+_INLINE = re.compile(r"<(?:/?c[^<>]{0,30}|\d[\d:.]{0,20})>")
 _NOT_SPEECH = re.compile(r"NOTE(?:\s|$)|STYLE$|REGION$|WEBVTT")
 
 
@@ -23,8 +23,8 @@ _NOT_SPEECH = re.compile(r"NOTE(?:\s|$)|STYLE$|REGION$|WEBVTT")
 class Block:
     place: int
     id: str
-    start: float
-    end: float
+    start: float | None  # None where its timing is broken
+    end: float | None
     lines: list[str]
 
 
@@ -39,7 +39,7 @@ def blocks_of(lines: list[str]) -> tuple[list[Block], list[int]]:
         if line[:1].isdigit() and (timing := _TIMING.fullmatch(line)):
             timings.append((index, timing[1] or timing[3], timing[2] or timing[4]))
         elif "-->" in line and _BROKEN_TIMING.match(line):
-            raise at(index + 1, f"{quoted(line)} is not a time range like `0:01.5 --> 0:03.0`")
+            timings.append((index, "", ""))
     if not timings:
         return [], []
 
@@ -55,7 +55,22 @@ def blocks_of(lines: list[str]) -> tuple[list[Block], list[int]]:
         times = _seconds(start, unpadded), _seconds(end, unpadded)
         blocks.append(Block(index + 1, cue_id, *times, _speech(body, webvtt)))
         cue_id = next_id
+    _unroll(blocks)
     return blocks, [] if webvtt else [index + 1 for index, line in enumerate(head) if line]
+
+
+def _unroll(blocks: list[Block]) -> None:
+    """Where captions roll up the screen, keep each line only in its first cue."""
+    shown = [[_INLINE.sub("", line).strip() for line in block.lines[:5]] for block in blocks]
+    repeated = [
+        next((n for n in range(len(lines), 0, -1) if lines[:n] == before[-n:]), 0)
+        for before, lines in pairwise([[], *shown])
+    ]
+    # A name on a line of its own comes again too, but as the first line and not the last.
+    rolled = sum(0 < count < len(lines) for count, lines in zip(repeated, shown, strict=True))
+    if rolled >= max(2, len(blocks) / 4):
+        for block, count in zip(blocks, repeated, strict=True):
+            del block.lines[:count]
 
 
 def _take_id(body: list[str], counted: bool, *, free: bool) -> str:
@@ -86,7 +101,9 @@ def _speech(body: list[str], webvtt: bool) -> list[str]:
     return speech
 
 
-def _seconds(stamp: str, unpadded: bool) -> float:
+def _seconds(stamp: str, unpadded: bool) -> float | None:
+    if not stamp:
+        return None
     if unpadded and stamp[1] == ":" and "." in stamp and stamp.count(":") == 2:
         # Older Teams writes a whole number of milliseconds, so `3.80` is 3.080.
         whole, milliseconds = stamp.split(".")

@@ -5,10 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from streams.transcripts.errors import unreadable
 from streams.transcripts.layouts.blocks import Block, blocks_of
 from streams.transcripts.layouts.labels import find_labels, named_on_change, split_label
 from streams.transcripts.layouts.names import SENTENCE_ENDS, Likeness, likeness, name_lines
-from streams.transcripts.transcript import Cue, Transcript, heading_note, unreadable
+from streams.transcripts.layouts.turns import without_drafts
+from streams.transcripts.transcript import Cue, Transcript, heading_note, untimed_note
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?(?:\s([^<>]*+))?>")
 _TAG = re.compile(
@@ -24,12 +26,11 @@ def read_captions(lines: list[str]) -> Transcript:
     blocks, heading = blocks_of(lines)
     if not blocks and not next(filter(None, lines), "").startswith("WEBVTT"):
         raise unreadable("it has no timing lines such as `00:01.500 --> 00:03.000`")
-    notes = heading_note(heading)
-    for layout in (_voices, _named_ids, _names_in_brackets, _name_lines):
-        if (cues := layout(blocks)) is not None:
-            return Transcript.of(cues, notes=notes)
-    cues = list(_prefixed(blocks, notes))
-    return Transcript.of(cues, notes=notes)
+    notes = heading_note(heading) + untimed_note(b.place for b in blocks if b.start is None)
+    layouts = (layout(blocks) for layout in (_voices, _named_ids, _names_in_brackets, _name_lines))
+    cues = next((cues for cues in layouts if cues is not None), None)
+    cues = list(_prefixed(blocks, notes)) if cues is None else cues
+    return Transcript.of(without_drafts(cues), notes=notes)
 
 
 def _voices(blocks: list[Block]) -> list[Cue] | None:

@@ -1,78 +1,107 @@
-"""A transcript document's lines, without its Markdown and without what its tool added."""
+"""Parting a document's turns from what its tool or its note-taker added."""
 
 import re
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from streams.transcripts.clock import STAMP
-from streams.transcripts.layouts.names import Likeness, likeness
+from streams.transcripts.layouts.headed import is_header
+from streams.transcripts.layouts.labels import split_label
+from streams.transcripts.layouts.markdown import Line
+from streams.transcripts.layouts.names import SENTENCE_ENDS, Likeness, likeness
 
-_MARKDOWN = re.compile(r"^(?:#{1,6} |(?:[-*>] )?(?:\[[\d:.]+\] )?(?:\*|__)\S)", re.MULTILINE)
-_HEADING = re.compile(r"#{1,6} +")
-# Bold often opens on one line and closes on the next, so its marks are not paired.
-_MARKS = re.compile(
-    r"(?<!\\)\*\*++|<!--[^<>]*+>|!\[[^\[\]]*+\](?:\([^()]*+\)|\[\w*+\])(?:\{[^{}]*+\})?"
-    r"|^\[image\d+\]: .*|\\$"
+_TRANSCRIPT = (
+    r"(?:(?:Full|Meeting|Call|Raw) )?(?:[Tt]ranscript|TRANSCRIPT|Trans[ck]ript(?:ion|ie)?"
+    r"|Transcripción|Transcrição|Trascrizione|Расшифровка|文字起こし|逐字稿|转写|스크립트)"
 )
-_EMPHASIS = re.compile(r"(?<![\\\w])(\*|__)(?=[^\s*])([^*_]{1,500})(?<![\s\\])\1")
-_LINK = re.compile(r"(?<!\\)\[([^\[\]]{0,200})\]\((?:https?:|mailto:|[#?])[^()\s]{0,2000}\)")
-_ANCHOR = re.compile(r" ?\{#[^{}]{0,100}\}$")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_TITLE = re.compile(r"(?:\W{0,3}|.{0,200} [-–—] )(?:Transcript|TRANSCRIPT)")
+_TITLE = re.compile(rf"(?:\W{{0,3}}|.{{0,200}} [-–—] ){_TRANSCRIPT}:?")
 _ENDS_IN_TIME = re.compile(r"[^\d,] \d+:\d\d$")
 _EARLY_MARKER = re.compile(r"00:00:\d\d")
 _NOTES_LINES = 200
+_RULE = re.compile(r"[-=_*—]{3,}")
 _BOILERPLATE = re.compile(
-    rf"(?:Meeting|Transcription) ended after {STAMP}.{{0,5}}"
-    r"|This editable transcript was computer[ -]generated.*"
-    r"|Transcribed by (?:https?://)?otter\.ai/?"
+    r"This editable transcript was computer[ -]generated.*"
+    r"|(?:Meeting|Transcription) ended after [\d:]+.{0,5}"
+    r"|(?:Transcri(?:bed|pt(?:ion)?)|Generated|Powered|Recorded)(?: \w+)? (?:by|using|with) "
+    r".{0,80}(?:https?://\S+|\w\.(?:ai|com|io|video)\W?)"
     r"|(?P<name>[^:]{1,80}) (?:started|stopped) transcription"
-    r"|\W{0,5}(?i:end of transcript)\W{0,5}"
-    r"|[-=_*]{3,}"
+    r"|\W{0,5}(?i:end of (?:transcript|recording|audio|interview|meeting|file))\W{0,5}"
+    r"|(?i:page \d+(?: of \d+)?)|[-=_*—]{3,}|```\w*"
 )
 _TEAMS_EVENT = re.compile(r"(?P<name>[^:]{3,80}) (?:joined|left) the meeting")
+# A tool's own sentence about its transcript, in the user's language.
+_NOTICE = re.compile(
+    r"trans[ck]ri|trascri|文字起こし|トランスクリプ|转录|轉錄|听录|транскри|расшифров|전사|기록",
+    re.I,
+)
+_DURATION = re.compile(r"\D{10,60} \d\d:\d\d:\d\d\W{0,5}")
+# Fathom writes these into the middle of a sentence.
+_INSERTION = re.compile(r"\b[A-Z]{3,}(?: [A-Z]+){0,2}: .{0,500}? - WATCH: https?://\S+\s*")
+_SECTION = re.compile(
+    r"\W{0,4}(?:\d\. )?(?:AI |meeting |quick )?(?:"
+    r"(?P<tasks>action items?|actions|(?:suggested )?next steps|to-?dos?|tasks|follow-?ups?"
+    r"|chat(?: messages| log)?|zoom chat|attendees|participants|links|references|resources"
+    r"|aufgaben|nächste schritte|tareas|próximos pas+os|prochaines étapes|actiepunten"
+    r"|アクションアイテム|待办事项)"
+    r"|summary|overview|recap|notes|outline|highlights|keywords|decisions(?: made)?|conclusions?"
+    r"|key (?:points|takeaways|decisions)|takeaways|speaker's summary.{0,30}|zusammenfassung"
+    r"|resumen|résumé|resumo|riepilogo|samenvatting|要約|まとめ|摘要|总结)\W{0,3}",
+    re.IGNORECASE,
+)
 
 
-class Line(NamedTuple):
-    place: int
-    text: str  # trimmed, and never empty
-    is_heading: bool = False  # in Markdown
-
-
-def lines_of(raw: list[str]) -> tuple[list[Line], list[int]]:
-    """The lines that may hold turns, and the places of any notes that come before a title."""
-    markdown = _MARKDOWN.search("\n".join(raw))
-    lines = [
-        _unmarked(place, text) if markdown else Line(place, text)
-        for place, text in enumerate(raw, 1)
-        if text
-    ]
+def turns_and_notes(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+    """The lines that may hold turns, and those that are recognised as notes. A tool's own lines
+    are in neither."""
     teams = any(line.text.endswith(" started transcription") for line in lines[:_NOTES_LINES])
-    lines = [line for line in lines if line.text and not _is_boilerplate(line.text, teams)]
-    # Meet titles its transcript. Notes, with labels of their own, may come first.
-    titles = [
-        index
-        for index, line in enumerate(lines)
-        if line.text.endswith(("ranscript", "RANSCRIPT")) and _is_title(lines, index)
+    begin = max(_after_front_matter(lines), _after_title(lines))
+    body = lines[begin:]
+    starts = _turn_starts(body)
+    skipped = {*_table_rows(body), *_sections(body, starts), *_footer(body, starts)}
+    kept = [
+        _without_insertions(line)
+        for index, line in enumerate(body)
+        if index not in skipped and not _is_boilerplate(line.text, teams)
     ]
+    notes = lines[:begin] + [body[index] for index in sorted(skipped)]
+    return (
+        [line for line in kept if line.text],
+        [line for line in notes if not _is_boilerplate(line.text, teams)],
+    )
+
+
+def is_notes_title(line: Line) -> bool:
+    return len(line.text) < 60 and _SECTION.fullmatch(line.text) is not None
+
+
+def _after_front_matter(lines: list[Line]) -> int:
+    if len(lines) < 3 or lines[0].text not in ("---", "+++"):
+        return 0
+    ends = (i for i, line in enumerate(lines[1:_NOTES_LINES], 2) if line.text == lines[0].text)
+    return next(ends, 0) if re.match(r"[a-z_][\w-]* ?[:=]", lines[1].text) else 0
+
+
+def _after_title(lines: list[Line]) -> int:
+    """Meet titles its transcript. Notes, with labels of their own, may come first."""
     begin = 0
-    for index in titles:
-        begin = index + 1 if not begin or index < begin + 4 else begin
-    return lines[begin:], [line.place for line in lines[:begin]]
-
-
-def _is_boilerplate(text: str, teams: bool) -> bool:
-    found = _BOILERPLATE.fullmatch(text) or (_TEAMS_EVENT.fullmatch(text) if teams else None)
-    return found is not None and (not found["name"] or likeness(found["name"]) >= Likeness.POSSIBLE)
+    for index, line in enumerate(lines):
+        if _TITLE.fullmatch(line.text[:300]) and _is_title(lines, index):
+            begin = index + 1 if not begin or index < begin + 4 else begin
+    return begin
 
 
 def _is_title(lines: list[Line], index: int) -> bool:
     """A line that says "Transcript" is a title if Meet's clock follows, or no turn has come yet."""
-    if not _TITLE.fullmatch(lines[index].text) or index + 1 == len(lines):
+    if index + 1 == len(lines):
         return False
     if any(_EARLY_MARKER.fullmatch(line.text) for line in lines[index + 1 : index + 4]):
         return True
-    if index > min(_NOTES_LINES, max(10, len(lines) / 2)):
+    if index > _NOTES_LINES:
+        return False
+    above = lines[:index]
+    if any(map(is_notes_title, above)) and _turn_starts(lines[index : index + 6]):
+        return sum(not above[i].is_item for i in _turn_starts(above)) < len(lines) - index
+    if index > max(10, len(lines) / 2):
         return False
     # Turns show in a time after a name, or in a label that comes again.
     labels = [line.text.partition(": ") for line in lines[: 2 * _NOTES_LINES]]
@@ -82,14 +111,97 @@ def _is_title(lines: list[Line], index: int) -> bool:
     return not any(_ENDS_IN_TIME.search(line.text) for line in lines[1:index])
 
 
-def _unmarked(place: int, text: str) -> Line:
-    if heading := _HEADING.match(text):
-        text = _ANCHOR.sub("", text[heading.end() :])
-    text = _MARKS.sub("", text)
-    if "](" in text:
-        text = _LINK.sub(r"\1", text)
-    if "*" in text or "__" in text:
-        text = _EMPHASIS.sub(r"\2", text)
-    if "\\" in text:
-        text = _ESCAPE.sub(r"\1", text)
-    return Line(place, text.replace("&nbsp;", " ").strip(), bool(heading))
+def _turn_starts(lines: list[Line]) -> set[int]:
+    """Roughly where turns begin: enough to tell where a section of notes ends."""
+    names = {
+        index: label.name if (label := split_label(line.text)) else line.bold
+        for index, line in enumerate(lines)
+    }
+    likely = {name for name in set(names.values()) if name and likeness(name) > Likeness.PROSE}
+    return {
+        index
+        for index, line in enumerate(lines)
+        if (names[index] in likely or is_header(line.text) or re.match(rf"\W?{STAMP}", line.text))
+        and not is_notes_title(line)
+    }
+
+
+def _table_rows(lines: list[Line]) -> Iterator[int]:
+    barred = {i for i, line in enumerate(lines) if line.text[0] == "|" or line.text.count("|") > 2}
+    ruled = (i for i, line in enumerate(lines) if "|" in line.text and not line.text.strip("|-: "))
+    for rule in ruled:
+        row = rule + 1
+        while (
+            row < len(lines)
+            and "|" in lines[row].text
+            and lines[row].place == lines[row - 1].place + 1
+        ):
+            row += 1
+        barred.update(range(max(0, rule - 1), row))
+    return (i for i in barred if lines[i].text[0] == "|" or {i - 1, i + 1} & barred)
+
+
+def _sections(lines: list[Line], starts: set[int]) -> Iterator[int]:
+    """Summaries, lists of tasks and the like. A title's section ends where the talk goes on."""
+    first, last = min(starts, default=len(lines)), max(starts, default=0)
+    index = 0
+    while index < len(lines):
+        line = lines[index]
+        apart = line.is_heading or line.bold or not index or lines[index - 1].place < line.place - 1
+        title = _SECTION.fullmatch(line.text) if apart and len(line.text) < 60 else None
+        # In any language, a heading is the title of notes if a list or the file's end follows.
+        listed = line.is_heading and index not in starts and first < index + 1 < len(lines)
+        # Under a name, such a word is someone's whole turn.
+        is_said = index - 1 in starts and is_header(lines[index - 1].text) and not line.is_heading
+        end = index + 1
+        if (title and not is_said) or (listed and (lines[end].is_item or index > last)):
+            while end < len(lines) and not lines[end].is_heading:
+                end += 1
+            talk = [i for i in range(index + 1, end) if i in starts and not lines[i].is_item]
+            items = [i for i in range(index + 1, end) if i in starts and lines[i].is_item]
+            # Tasks and chat have names too, but are a small part of the whole.
+            is_list = title and title["tasks"] and index > first and len(talk) <= len(starts) / 2
+            if len(items) > len(starts) / 2:  # the turns themselves are a list
+                talk = items
+            end = talk[0] if talk and not is_list else end
+            if starts or line.is_heading:
+                yield from range(index, end)
+        index = end
+
+
+def _footer(lines: list[Line], starts: set[int]) -> Iterator[int]:
+    """What follows the last turn after a rule, and a tool's last words about its transcript."""
+    if not starts:
+        return
+    last = max(starts)
+    rules = (i for i in range(last + 2, len(lines)) if _RULE.fullmatch(lines[i].text))
+    yield from range(next(rules, len(lines)), len(lines))
+    end = len(lines) - 1
+    # Meet: "Transcription ended after 00:02:48", and perhaps a disclaimer.
+    for index in range(max(1, end - 1), end + 1):
+        timed = _DURATION.fullmatch(lines[index].text) and ": " not in lines[index].text
+        if timed and (index == end or _NOTICE.search(lines[end].text)):
+            yield from range(index, end + 1)
+    # Teams: "Ana Li stopped transcription", with the name of someone who has a turn.
+    text = lines[end].text
+    if (
+        _NOTICE.search(text)
+        and text.count(" ") < 12
+        and end not in starts
+        and end - 1 not in starts
+    ):
+        names = {re.sub(rf"\s+{STAMP}$", "", lines[index].text) for index in starts}
+        opened = any(_NOTICE.search(line.text) for line in lines[: min(starts)])
+        if opened or (any(name in text for name in names) and not text.endswith(SENTENCE_ENDS)):
+            yield end
+
+
+def _is_boilerplate(text: str, teams: bool) -> bool:
+    found = _BOILERPLATE.fullmatch(text) or (_TEAMS_EVENT.fullmatch(text) if teams else None)
+    return found is not None and (not found["name"] or likeness(found["name"]) >= Likeness.POSSIBLE)
+
+
+def _without_insertions(line: Line) -> Line:
+    if "WATCH: " not in line.text:
+        return line
+    return line._replace(text=_INSERTION.sub("", line.text).strip())

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from streams.transcripts.clock import CLOCK, seconds
-from streams.transcripts.layouts.document import Line
+from streams.transcripts.clock import CLOCK, DATE, seconds
+from streams.transcripts.layouts.markdown import Line
 from streams.transcripts.layouts.names import Likeness, likeness, name_lines
 from streams.transcripts.layouts.turns import Turn
 
-_TIME = rf"(?P<time>{CLOCK})"
+_TIME = rf"(?:(?P<date>{DATE}),? )?(?P<time>{CLOCK})"
 _RANGE = rf"{_TIME}(?: ?[-–] ?(?P<end>{CLOCK}))?"
 _ZOOM = re.compile(rf"\[(?P<name>.*)\] +{_TIME}")
 # Forms that speech does not take by chance, and then forms that it may.
@@ -33,11 +33,12 @@ class _Header:
     name: str  # empty where there is only a time
     time: str
     end: str | None
+    date: str | None
     form: re.Pattern[str]
 
 
 def headed_turns(lines: list[Line], labelled: int) -> tuple[list[Turn], list[Line]] | None:
-    """The turns and the lines before them, unless `labelled` lines explain the file better."""
+    """The turns and the lines that are in none, unless `labelled` lines explain the file better."""
     headers = _headers(lines)
     named = sum(bool(header.name) for header in headers.values())
     if not headers or (named or len(headers) / 2) < labelled * 0.6:
@@ -46,14 +47,22 @@ def headed_turns(lines: list[Line], labelled: int) -> tuple[list[Turn], list[Lin
     if not named and first > len(lines) / 2:  # a stray time in text that has none
         return None
     turns: list[Turn] = []
+    others = lines[:first]
     for index, line in enumerate(lines[first:], first):
         if header := headers.get(index):
-            turn = Turn(line.place, header.name or None, [], header.time, header.end)
+            # Rev heads a turn's later paragraphs with `(00:00:09):`. A bare time is a stranger's.
+            goes_on = (
+                turns and not header.name and header.form is not _ZOOM and line.text[0] in "(["
+            )
+            speaker = turns[-1].speaker if goes_on else header.name or None
+            turn = Turn(line.place, speaker, [], header.time, header.end, header.date)
             turn.wall_clock = header.form is _ZOOM and header.time.count(":") == 2
             turns.append(turn)
+        elif line.is_heading:
+            others.append(line)
         else:
             turns[-1].lines.append(line.text)
-    return turns, lines[:first]
+    return turns, others
 
 
 def with_names_beside_times(lines: list[Line]) -> list[Line]:
@@ -71,6 +80,12 @@ def with_names_beside_times(lines: list[Line]) -> list[Line]:
                 if i not in moved
             ]
     return lines
+
+
+def is_header(text: str) -> bool:
+    """Whether a line is a name and a time, whatever the lines around it are."""
+    header = _header(text)
+    return header is not None and bool(header.name) and likeness(header.name) is Likeness.NAME
 
 
 def _is_bare_time(text: str) -> bool:
@@ -136,7 +151,13 @@ def _header(text: str) -> _Header | None:
         if found := form.fullmatch(text):
             name = found["name"].strip()
             if form is _ZOOM or ": " not in name or _is_room(name, form):
-                return _Header(name.rstrip(":"), found["time"], found.groupdict().get("end"), form)
+                return _Header(
+                    name.rstrip(":"),
+                    found["time"],
+                    found.groupdict().get("end"),
+                    found["date"],
+                    form,
+                )
     return None
 
 

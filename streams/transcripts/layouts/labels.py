@@ -17,7 +17,17 @@ _LABEL = re.compile(
     r"|(?P<plain>[^:：]{1,120}+)(?:[:：](?:\s+|$)|：|(?P<tight>:)(?=[^\W\d]))"
     r")"
 )
-_ENCLOSED = re.compile(r"[\[(<]([^\[\]()<>]{1,100})[\])>]\s+")
+# Other ways to mark a name. One counts only if it begins more lines than colons do, and this share.
+_OTHER_FORMS = {
+    re.compile(r"[\[(<【]([^\[\]()<>【】]{1,100})(?:[\])>]\s+|】\s*)"): 0.5,
+    re.compile(r"((?:[^\s:,.?!]++ ){0,3}[^\s:,.?!]++)(?: [-–—] | ?\t(?!.*\t))"): 0.6,
+    # A parliament's record: `Ms. BRANDT (during the reading). I object.`
+    re.compile(
+        r"((?:M[rs]s?\.|Dr\.|Miss|Senator|Chair(?:man|woman)?|The(?: Acting)?)"
+        r"(?: (?:Ma?c|De|La)?[A-Z][A-Z'’-]++){1,3}(?: of(?: [A-Z]\w++){1,2}| pro tempore)?)"
+        r"(?: [(\[][^()\[\]]{1,80}[)\]])?\.\s+"
+    ): 0.02,
+}
 
 
 class Label(NamedTuple):
@@ -33,9 +43,10 @@ def find_labels(lines: Sequence[str]) -> list[Label | None]:
     ['Ana', None, 'Bo']
     """
     found = [split_label(line) for line in lines]
-    enclosed = [_ENCLOSED.match(line) for line in lines]
-    if sum(map(bool, enclosed)) > max(sum(map(bool, found)), len(lines) / 2):
-        found = [each and Label(each[1], each.string[each.end() :], True) for each in enclosed]
+    for number, (form, share) in enumerate(_OTHER_FORMS.items()):
+        others = list(map(form.match, lines))
+        if sum(map(bool, others)) > max(sum(map(bool, found)), len(lines) * share, number > 0):
+            found = [m and Label(m[1], m.string[m.end() :], number == 0) for m in others]
     found = _with_colons_in_names(found)
     names = _believed(Counter(label.name for label in found if label), len(lines))
     found = [label if label and label.name in names else None for label in found]

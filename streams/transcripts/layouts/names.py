@@ -18,7 +18,11 @@ FIELDS = word_set(
     "one,two,three,total,cost,budget,deadline,status,pros,cons,fyi,http,https,mailto,today,"
     "tomorrow,monday,tuesday,wednesday,thursday,friday,saturday,sunday,datum,ort,thema,"
     "teilnehmer,fecha,asistentes,lieu,objet,日時,場所,議題,参加者,出席者,日期,"
-    "时间,地点",
+    "时间,地点,overview,description,outline,highlights,takeaways,key takeaways,key points,"
+    "outcome,conclusion,context,background,references,resources,links,slides,video,audio,tags,"
+    "author,license,usage,install,installation,requirements,transcribed by,scribe,note taker,"
+    "notetaker,meeting notes,meeting duration,meeting date/time,date/time,date and time,"
+    "zusammenfassung,resumen,résumé,resumo,riepilogo,samenvatting,要約,概要,摘要",
     ",",
 )
 SENTENCE_ENDS = tuple(".?!…。？！")

@@ -4,20 +4,25 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from streams.transcripts.clock import CLOCK, seconds
-from streams.transcripts.layouts.document import Line
+from assistant.speech.lexicon import word_set
+from streams.transcripts.clock import CLOCK, DATE, seconds
 from streams.transcripts.layouts.labels import Label, find_labels, named_on_change, split_label
+from streams.transcripts.layouts.markdown import Line
 from streams.transcripts.layouts.names import FIELDS, SENTENCE_ENDS, Likeness, likeness
 from streams.transcripts.layouts.turns import Turn
 
 _RANGE = rf"(?P<start>{CLOCK})(?: ?(?:-->|->|[-–]) ?(?P<end>{CLOCK}))?"
-_DATE = r"(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T])?"
+_DATE = rf"(?:(?P<date>{DATE}),?[ T])?"
 _LEADING = re.compile(rf"[\[(]?{_DATE}{_RANGE}[\])]?(?::| [-–—|])?(?:\s++|$|(?<=\]))")
 # `Name (0:03): text` and `Name: [0:03] text`
 _BESIDE_NAME = re.compile(
     rf"(?P<name>[^:]{{1,120}}?)(?::? ?[\[(]| (?=\d)){_RANGE}(?:[\])]:?|:)(?:\s++|$)"
 )
-_ZOOM_CHAT = re.compile(r"From\s+(.{1,120}?)(?:\s+[Tt]o\s[^:]{1,120})?\s?:(?=\s|$)")
+_IN_BRACKETS = re.compile(rf"\[(?P<name>[^\[\]:]{{1,120}}?),? (?:[-–|@] )?{_RANGE}\]:?\s*+")
+# Words that come before a name in minutes, as in `Presenter: Ana Li`, and may also be a speaker.
+_PARTS = word_set(
+    "presenter presenters moderator facilitator chair host champion speaker lead owner"
+)
 _MOST_FIELDS = 3
 
 
@@ -28,7 +33,7 @@ class Said(NamedTuple):
     text: str
     start: str | None = None
     end: str | None = None
-    dated: bool = False
+    date: str | None = None
 
 
 Labelled = tuple[Said, Label | None]
@@ -64,20 +69,26 @@ def prefixed_turns(lines: list[Labelled]) -> tuple[list[Turn], list[Line]]:
     for said, label in lines[begin:]:
         if not said.text:
             marker = said
-        elif said.line.is_heading and not (label and counts[label.name] > 1):
+        elif _names_a_part(label) or (
+            said.line.is_heading and not (label and counts[label.name] > 1)
+        ):
             others.append(said.line)
         elif turns and not (label or said.start or marker or (separate and not turns[-1].start)):
             turns[-1].lines.append(said.text)
         else:
-            goes_on = turns and not separate and (carry or not said.start)
+            goes_on = turns and not separate and not said.date and (carry or not said.start)
             speaker = label.name if label else turns[-1].speaker if goes_on else None
             timed = said if said.start or not marker else marker
             text = label.rest if label else said.text
-            turns.append(
-                Turn(said.line.place, speaker, [text], timed.start, timed.end, timed.dated)
-            )
+            turns.append(Turn(said.line.place, speaker, [text], timed.start, timed.end, timed.date))
             marker = None
     return turns, others
+
+
+def _names_a_part(label: Label | None) -> bool:
+    if label is None or label.name.lower() not in _PARTS or label.rest.endswith(SENTENCE_ENDS):
+        return False
+    return 0 < label.rest.count(" ") < 10 and likeness(label.rest) is Likeness.NAME
 
 
 def _heading_length(lines: list[Labelled], counts: Counter[str]) -> int:
@@ -129,11 +140,9 @@ def _timed(line: Line) -> Said:
     text = line.text
     if found := _LEADING.match(text):
         rest = text[found.end() :]
-        if chat := _ZOOM_CHAT.match(rest):
-            rest = f"{chat[1]}:{rest[chat.end() :]}"
-        return Said(line, rest, found["start"], found["end"], bool(found["date"]))
+        return Said(line, rest, found["start"], found["end"], found["date"])
     colon = text.find(":")
     near_digit = text[colon - 1 : colon].isdigit() or text[colon + 2 : colon + 3] in ("[", "(")
-    if colon > 0 and near_digit and (found := _BESIDE_NAME.match(text)):
+    if colon > 0 and near_digit and (found := _IN_BRACKETS.match(text) or _BESIDE_NAME.match(text)):
         return Said(line, f"{found['name']}: {text[found.end() :]}", found["start"], found["end"])
     return Said(line, text)

@@ -3,33 +3,43 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
-from assistant.errors import InputError
-from streams.transcripts.options import ReadOptions
-from streams.transcripts.transcript import quoted, unreadable
-
-Row = tuple[int, Sequence[Any]]  # its place in the file, and its cells
+from streams.transcripts.clock import CLOCK
+from streams.transcripts.errors import ReadError, quoted, unreadable
+from streams.transcripts.options import NO_COLUMN, ReadOptions
+from streams.transcripts.tables.cells import Row, column_of, text_of
 
 HEADER_ROWS = 50  # how far down the headings may be
 
 # Each role's usual headings, best first, without case, accents, spaces or punctuation.
 _HEADINGS = {
     "text": "text message utterance sentence transcript transcription content speech dialogue "
-    "dialog caption said messagetext utterancetext messagebody body msg comment statement quote "
-    "nachricht ausserung texte texto mensaje testo tekst 発言 発言内容 テキスト 内容 文本",
-    "speaker": "speakername speakernickname speaker speakerlabel participantname participant "
-    "displayname fullname name nickname username user author sendername sender person who "
-    "talker character speakerid participantid userid senderid spk role "
-    "sprecher locuteur intervenant hablante spreker 話者 発言者 说话人 发言人",
+    "dialog caption said messagetext utterancetext transcripttext displaytext messagebody body msg "
+    "comment statement quote display spokenwords nachricht ausserung texte texto mensaje testo "
+    "tekst 発言 発言内容 テキスト 内容 文本 punctuatedword word token",
+    "speaker": "speakername speakerdisplayname speakernickname speaker speakerlabel "
+    "participantname participant personname displayname fullname name nickname username user "
+    "authorname author sendername sender person who talker interlocutor character speakerid "
+    "speakertag speakernumber participantid playerid userid senderid authorid spk from role "
+    "sprecher locuteur intervenant hablante orador falante spreker 話者 発言者 说话人 发言人",
     "start": "start starttime starttimestamp timestampstart timestart begin begintime startedat "
-    "startoffset starttimecode onset timestamp timecode time datetime createdat sentat offset ts "
-    "seconds beginn startzeit zeit uhrzeit debut heure inicio hora 開始 時間 时间 date",
+    "startoffset starttimeoffset starttimecode onset tmin timestamp timecode time datetime "
+    "createdat sentat offset ts seconds beginn startzeit zeit uhrzeit debut heure inicio hora "
+    "開始 時間 时间 date",
     "end": "end endtime endtimestamp timestampend timeend stop stoptime finish endedat endoffset "
-    "endtimecode ende endzeit fin 終了",
+    "endtimeoffset endtimecode endts tmax ende endzeit fin 終了",
     "date": "date datum fecha",
+    "punctuation": "punctuation",  # where each row is a word
     "conversation": "conversationnum conversationid conversation conversationnumber convid "
-    "meetingid meeting sessionid session dialogueid dialogid chatid transcriptid callid",
+    "convoid meetingid meeting sessionid session dialogueid dialogid chatid transcriptid callid",
+    # Without such a column, all of these together name the conversation, as in the Toolkit's data.
+    "part": "batchnum batchid roundnum roundid gameid gamenum stageid stagenum",
+    # So do these, if each one's rows lie together and have several speakers.
+    "group": "teamid team teamnum groupid group groupnum groupnumber dyad dyadid pair pairid "
+    "roomid room game batch round trial trialid season episode episodeid interview interviewid "
+    "recording recordingid file filename fileid threadid",
 }
 _RANKS = {
     role: {name: rank for rank, name in enumerate(names.split())}
@@ -41,14 +51,18 @@ _UNITS = {
     **dict.fromkeys(["min", "mins", "minutes"], "min"),
 }
 _MOST_CANDIDATES = 5
+_TIME = re.compile(rf"[\[(]?{CLOCK}(?: ?(?:-->|[-–]) ?{CLOCK})?[\])]?")
 _ASIDE = re.compile(r"[(\[].*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[^\W_]+")
 
 
 def columns_of(headings: Sequence[Any], options: ReadOptions) -> dict[str, list[int]]:
     """Each role's possible columns, best first. A column that the user names has no other role."""
-    keys = [_key(str(heading)) if heading else "" for heading in headings]
-    named = {role: _named(name, headings) for role, name in _choices(options).items()}
+    keys = [heading_key(str(heading)[:61]) if heading else "" for heading in headings]
+    named = {
+        role: [index for name in names for index in _named(name, headings)]
+        for role, names in _choices(options, headings).items()
+    }
     taken = {index for indices in named.values() for index in indices}
     found = {
         role: sorted(
@@ -63,29 +77,53 @@ def columns_of(headings: Sequence[Any], options: ReadOptions) -> dict[str, list[
 def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
     """The index of the row that names most roles, the text among them. Titles may come first."""
     best, most = None, 0
-    numbered = {role for role, name in _choices(options).items() if name.isdecimal()}
+    numbered = {role for role, names in _choices(options, ()).items() if names[0].isdecimal()}
     for index, (_, cells) in enumerate(rows[:HEADER_ROWS]):
         roles = {role for role, found in columns_of(cells, options).items() if found}
-        count = len(roles - numbered) if "text" in roles else 0
+        count = len(roles - numbered - {"group"}) if "text" in roles else 0
         # One familiar word makes a header only at the top, or beside other cells.
         if count > most and (count > 1 or index == 0 or sum(map(bool, cells)) > 1):
             best, most = index, count
     return best
 
 
+def implied_headings(rows: Sequence[Row]) -> list[str]:
+    """Headings for a table that has none: if its columns can only be times, names and speech."""
+    headings: list[str] = []
+    times = iter(["start", "end"])
+    for index in range(max((len(cells) for _, cells in rows), default=0)):
+        cells = list(map(text_of, column_of(rows[:HEADER_ROWS], index)))
+        if all(map(_TIME.fullmatch, cells)):
+            headings.append(next(times, ""))
+        elif not any(cells):
+            headings.append("")
+        elif "speaker" not in headings and all(cell.count(" ") < 5 for cell in cells):
+            headings.append("speaker")
+        else:
+            headings.append("text")
+    return headings if headings.count("text") == 1 and {"start", "speaker"} < {*headings} else []
+
+
+def is_word_column(heading: object) -> bool:
+    return heading_key(str(heading)) in ("punctuatedword", "word", "token")
+
+
 def check_choices(headings: Sequence[Any], options: ReadOptions) -> None:
-    for role, name in _choices(options).items():
-        if not _named(name, headings):
-            raise unreadable(f"--{role}-column {quoted(name)} is none of {_listing(headings)}")
+    for role, names in _choices(options, headings).items():
+        for name in names:
+            if not _named(name, headings) and (name != NO_COLUMN or role == "text"):
+                cause = f"{quoted(name)} is none of {_listing(headings)}"
+                raise unreadable(cause, f"{role}_column", _offered(headings))
 
 
-def no_header(rows: Sequence[Row], options: ReadOptions) -> InputError:
+def no_header(rows: Sequence[Row], options: ReadOptions) -> ReadError:
     widest = max((cells for _, cells in rows[:HEADER_ROWS]), key=len, default=())
     check_choices(widest, options)
-    return unreadable(
+    cause = (
         f"no column of speech was recognised among {_listing(widest)}: name it, or give its "
-        "number, with --text-column (and the speakers' with --speaker-column)"
+        "number, and likewise the speakers' column"
     )
+    return unreadable(cause, "text_column", _offered(widest))
 
 
 def unit_of(heading: object) -> str | None:
@@ -98,9 +136,20 @@ def unit_of(heading: object) -> str | None:
     return _UNITS.get(words[-1].lower()) if words else None
 
 
-def _choices(options: ReadOptions) -> dict[str, str]:
-    roles = ("text", "speaker", "start", "end", "conversation")
-    return {role: name for role in roles if (name := getattr(options, f"{role}_column"))}
+def _choices(options: ReadOptions, headings: Sequence[Any]) -> dict[str, Sequence[str]]:
+    """The columns that the user has named for each role."""
+    choices: dict[str, Sequence[str]] = {
+        role: [name]
+        for role in ("text", "speaker", "start", "end")
+        if (name := getattr(options, f"{role}_column"))
+    }
+    if keys := options.conversation_column:
+        choices["conversation"] = [
+            part.strip()
+            for key in ([keys] if isinstance(keys, str) else keys)
+            for part in ([key] if _named(key, headings) else key.split(","))
+        ]
+    return choices
 
 
 def _named(name: str, headings: Sequence[Any]) -> list[int]:
@@ -111,7 +160,8 @@ def _named(name: str, headings: Sequence[Any]) -> list[int]:
     return [int(name) - 1] if name.isdecimal() and 0 < int(name) <= len(headings) else []
 
 
-def _key(heading: str) -> str:
+@lru_cache(maxsize=1024)
+def heading_key(heading: str) -> str:
     if len(heading) > 60:
         return ""
     heading = _ASIDE.sub("", heading)
@@ -128,3 +178,7 @@ def _letters(heading: str) -> str:
 
 def _listing(headings: Sequence[Any]) -> str:
     return "its columns " + ", ".join(quoted(each) for each in headings[:12] if each != "")
+
+
+def _offered(headings: Sequence[Any]) -> list[str]:
+    return [text_of(each)[:200] for each in headings[:100] if text_of(each)]

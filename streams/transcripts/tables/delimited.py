@@ -3,62 +3,97 @@
 import csv
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from io import StringIO
+from itertools import islice
 
+from streams.transcripts.errors import at, noted
 from streams.transcripts.limits import MAX_FILE_BYTES
 from streams.transcripts.options import ReadOptions
-from streams.transcripts.tables.columns import HEADER_ROWS, Row, columns_of, find_header
-from streams.transcripts.tables.rows import read_table
-from streams.transcripts.transcript import Transcript, at
+from streams.transcripts.tables.cells import Row
+from streams.transcripts.tables.columns import HEADER_ROWS, columns_of, find_header
+from streams.transcripts.tables.rows import read_sheet
+from streams.transcripts.transcript import Transcript, heading_note
 
 _SEPARATORS = "\t,;|"
 _HEAD_CHARS = 100_000
+_LINES_AT_ONCE = 500  # the most in one cell, which bounds the search for a closing quotation mark
 
 
-def separator_of(text: str, options: ReadOptions) -> str | None:
-    """The separator that shows most headings or, failing that, makes even columns.
-
-    None means that the text is no table. (csv.Sniffer is misled by titles and by speech.)
-    """
-    samples = {separator: _head(text, separator) for separator in _SEPARATORS}
-    headed = {
+def headed_separator(text: str, options: ReadOptions) -> str | None:
+    """The separator that shows most headings. (csv.Sniffer is misled by titles and by speech.)"""
+    scores = {
         separator: score
-        for separator, rows in samples.items()
-        if (score := _header_score(rows, options))
+        for separator in _SEPARATORS
+        if (score := _header_score(_head(text, separator), options))
+        # A document may have a table of decisions or tasks above its turns.
+        and (separator in ",;" or _is_mostly_table(text, separator, options))
     }
-    if headed:
-        return max(headed, key=headed.__getitem__)
-    return next((each for each, rows in samples.items() if _is_even(rows, each)), None)
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def even_separator(text: str) -> str | None:
+    """The separator that makes even columns, for a table whose headings are not known."""
+    even = (each for each in _SEPARATORS if _is_even(_head(text, each), each))
+    return next(
+        (each for each in even if each in ",;" or _is_mostly_table(text, each, ReadOptions())), None
+    )
 
 
 def read_delimited(text: str, separator: str, options: ReadOptions) -> list[Transcript]:
     csv.field_size_limit(MAX_FILE_BYTES)
+    unmatched: list[int] = []
     rows = _unquoted(text) if separator == "\t" else None
-    rows = rows or list(_rows(text, separator, strict=True))
-    if separator == "|":  # a Markdown table rules off its headings
-        rows = [row for row in rows if "".join(row[1]).strip("-: ")]
+    rows = rows or list(_rows(text, separator, unmatched))
+    notes = noted("an unmatched quotation mark was left out", unmatched, "row")
+    if separator == "|":  # a Markdown table rules off its headings, and may have text around it
+        notes += heading_note((place for place, cells in rows if len(cells) == 1), "row")
+        rows = [row for row in rows if len(row[1]) > 1 and "".join(row[1]).strip("-: ")]
     header = find_header(rows, options)
     if header is not None:
-        _mend(rows, header, separator, options)
-    return read_table(rows, options)
+        notes += _mend(rows, header, separator, options)
+    transcripts = read_sheet(rows, options)
+    for transcript in transcripts:
+        transcript.notes += notes
+    return transcripts
+
+
+def rows_of(text: str, separator: str) -> list[Row]:
+    return list(_rows(text, separator, []))
+
+
+def _is_mostly_table(text: str, separator: str, options: ReadOptions) -> bool:
+    """Whether the text is a table, give or take a title, or else holds a table of turns."""
+    outside = sum(len(line) for line in text.split("\n") if separator not in line)
+    if outside < len(text) / 4:
+        return True
+    rows = _head(text, separator)
+    header = find_header(rows, options)
+    found = columns_of(() if header is None else rows[header][1], options)
+    return bool(found["speaker"]) and (outside < len(text) / 2 or header == 0 or len(text) < 500)
 
 
 def _head(text: str, separator: str) -> list[Row]:
-    rows = zip(range(HEADER_ROWS), _rows(text[:_HEAD_CHARS], separator, strict=False), strict=False)
-    return [row for _, row in rows]
+    return list(islice(_rows(text[:_HEAD_CHARS], separator, []), HEADER_ROWS))
 
 
-def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
-    reader = csv.reader(StringIO(text), delimiter=separator, strict=strict, skipinitialspace=True)
-    place = 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                yield place, cells
-            place = reader.line_num + 1
-    except csv.Error as error:
-        cause = f'a quotation mark is unmatched ({error}); inside a quoted cell, write it as ""'
-        raise at(place, cause, "row") from None
+def _rows(text: str, separator: str, unmatched: list[int]) -> Iterator[Row]:
+    """The rows that are not blank. One with an unmatched quotation mark ends with its line."""
+    lines = text.split("\n")
+    done = 0
+    while done < len(lines):
+        begin = done
+        rest = (lines[i] + "\n" for i in range(begin, min(len(lines), begin + _LINES_AT_ONCE)))
+        reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=True)
+        try:
+            for cells in reader:
+                if any(map(str.strip, cells)):
+                    yield done + 1, cells
+                done = begin + reader.line_num
+        except csv.Error:
+            if done == begin:  # otherwise the row is tried again, with more lines to end in
+                done += 1
+                unmatched.append(done)
+                cells = lines[done - 1].split(separator)
+                yield done, [cell.strip().strip('"') for cell in cells]
 
 
 def _unquoted(text: str) -> list[Row] | None:
@@ -78,7 +113,9 @@ def _header_score(rows: list[Row], options: ReadOptions) -> tuple[int, int] | No
     if header is None:
         return None
     headings, body = rows[header][1], [cells for _, cells in rows[header + 1 :]]
-    roles = sum(map(bool, columns_of(headings, options).values()))
+    roles = sum(
+        bool(found) for role, found in columns_of(headings, options).items() if role != "group"
+    )
     if len(headings) == 1:
         borne_out = headings[0].strip().lower() in ("text", "message")
     elif roles > 1:
@@ -114,18 +151,21 @@ def _is_terse(column: tuple[str, ...]) -> bool:
     return short and (len(set(column)) < len(column) or column[-1][0].isdigit())
 
 
-def _mend(rows: list[Row], header: int, separator: str, options: ReadOptions) -> None:
-    """Put back together last cells that a separator in unquoted speech has cut up."""
+def _mend(rows: list[Row], header: int, separator: str, options: ReadOptions) -> list[str]:
+    """Put back together speech that a separator has cut up, for want of quotation marks."""
     headings = rows[header][1]
     width = len(headings)
-    speech_is_last = columns_of(headings, options)["text"][0] == width - 1
+    first = columns_of(headings, options)["text"][0]
+    mended = []
     for index in range(header + 1, len(rows)):
         place, cells = rows[index]
         if len(cells) > width and any(map(str.strip, cells[width:])):
-            if not speech_is_last:
+            after = first + 1 + len(cells) - width
+            # Digits in the surplus cells may be the rest of a time with a decimal comma.
+            if first < width - 1 and not any(map(str.isalpha, cells[after - 1])):
                 cause = f"it has {len(cells)} cells under {width} headings"
-                raise at(
-                    place, f"{cause}: put quotation marks round text with `{separator}`", "row"
-                )
-            speech = f"{separator} ".join(cells[width - 1 :]).rstrip()
-            rows[index] = place, [*cells[: width - 1], speech]
+                raise at(place, f"{cause}: put quotation marks round any with `{separator}`", "row")
+            speech = f"{separator} ".join(cells[first:after]).rstrip()
+            rows[index] = place, [*cells[:first], speech, *cells[after:]]
+            mended += [place] * (first < width - 1)
+    return noted(f"surplus cells were read as speech with `{separator}` in it", mended, "row")

@@ -7,9 +7,9 @@ one stray far cell would take all memory, so this is worked out from the XML fir
 import re
 
 from assistant.errors import InputError
+from streams.transcripts.errors import unreadable
 from streams.transcripts.limits import MAX_CELLS, MAX_UNPACKED_BYTES
 from streams.transcripts.office import unzipped
-from streams.transcripts.transcript import unreadable
 
 # The column and row of a cell that is not empty, or the number of such a row.
 _ADDRESS = re.compile(rb"""r=["']([A-Za-z]{0,9})(\d{1,20})["'][^<>]{0,200}+(?<!/)>""")

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from itertools import pairwise
 from statistics import median
 from typing import Any
@@ -17,9 +19,13 @@ from streams.transcripts.clock import (
     past_midnight,
     seconds,
 )
-from streams.transcripts.tables.dates import day_comes_first, instants, is_one_sitting
+from streams.transcripts.dates import date_in
+from streams.transcripts.errors import Guess, at, quoted, unreadable
+from streams.transcripts.options import CHOICES
+from streams.transcripts.tables.cells import text_of
+from streams.transcripts.tables.instants import day_comes_first, instants, is_one_sitting
 from streams.transcripts.tables.numbers import as_number, numbers
-from streams.transcripts.transcript import Cue, at, quoted
+from streams.transcripts.transcript import Cue, untimed_note
 
 Times = list[float | None]
 
@@ -29,6 +35,7 @@ MISSING = frozenset(
 _CLOCK = re.compile(CLOCK)
 _RANGE = re.compile(rf"({CLOCK}) ?(?:-->|[-–]) ?({STAMP})")
 _TIMECODE = re.compile(r"(\d\d:\d\d:\d\d)[:;](\d\d)")  # a video editor's, ending in frames
+_ISO_DURATION = re.compile(r"PT(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,9}(?:\.\d{1,9})?)S)?")
 _SECONDS_IN = {"s": 1.0, "ms": 0.001, "min": 60.0}
 _UNIX_SECONDS = 1e8  # 1973: no meeting runs for three years
 _FASTEST_SPEECH = 0.1  # seconds a word
@@ -44,53 +51,70 @@ class Timing:
     place: str  # what an error calls a row
     notes: list[str] = field(default_factory=list)
 
-    def apply(self, cues: list[Cue], cells: Sequence[Any], groups: list[list[int]]) -> None:
-        """Time the cues. `cells` has each one's start and end; `groups` are the conversations."""
-        texts = {i: text for i, cell in enumerate(cells) if (text := _text(cell))}
+    def apply(
+        self, cues: list[Cue], cells: Sequence[Any], groups: list[list[int]], days: Sequence[Any]
+    ) -> list[str | None]:
+        """Time the cues, and return each conversation's date.
+
+        `cells` has each cue's start and end, `groups` each conversation's cues, and `days` is any
+        column of dates.
+        """
+        written = {i: text for i, cell in enumerate(cells) if (text := _text(cell))}
         for i in range(0, len(cells), 2):
-            if both := _RANGE.fullmatch(texts.get(i, "")):
-                texts[i], texts[i + 1] = both.groups()
-        # Positions of each conversation's times: starts are even, and ends odd.
-        parts = [
-            [i for row in rows for i in (2 * row, 2 * row + 1) if i in texts] for rows in groups
-        ]
-        if not texts:
-            return
-        first = next(iter(texts.values()))
-        if as_number(first):
-            values, clock = self._numbers(cues, texts, parts)
-        elif _CLOCK.fullmatch(first) or _TIMECODE.fullmatch(first):
-            values, clock = self._clocks(cues, texts, parts), False
-        else:
-            values, clock = self._dates(cues, texts, parts), True
-        for part in parts:
+            if both := _RANGE.fullmatch(written.get(i, "")):
+                written[i], written[i + 1] = both.groups()
+        kinds = {i: _kind(text) for i, text in written.items()}
+        counts = Counter(kinds.values())
+        # Among clock times a bare number is seconds. A time alone among dates has no day.
+        dated = counts["date"] > counts["number"] + counts["clock"]
+        usable = ("date",) if dated else ("number", "clock")
+        texts = {i: text for i, text in written.items() if kinds[i] in usable}
+        values: dict[int, float] = {}
+        calendar = dated
+        if dated:
+            values = self._dates(cues, texts, _parts(groups, texts))
+        elif counts["clock"]:
+            values = self._clocks(cues, texts, _parts(groups, texts))
+        elif texts:
+            values, calendar = self._numbers(cues, texts, _parts(groups, texts))
+        lost = (cues[i // 2].place for i in written if i not in values)
+        self.notes += untimed_note(lost, self.place)
+
+        dates = []
+        for rows, part in zip(groups, _parts(groups, values), strict=True):
             times: Times = [values[i] for i in part]
-            for i, time in zip(part, from_earliest(times) if clock else times, strict=True):
+            for i, time in zip(part, from_earliest(times) if calendar else times, strict=True):
                 setattr(cues[i // 2], "end" if i % 2 else "start", time)
+            first = min(part, key=values.__getitem__, default=None)
+            day = text_of(days[rows[0]]) or ("" if first is None else texts[first])
+            if (
+                first is not None
+                and calendar
+                and not dated
+                and _UNIX_SECONDS < values[first] < 1e10
+            ):
+                day = datetime.fromtimestamp(values[first], UTC).isoformat()
+            dates.append(None if as_number(day) else date_in(day, self.date_order))
+        return dates
 
     def _numbers(
         self, cues: list[Cue], texts: dict[int, str], parts: list[list[int]]
     ) -> tuple[dict[int, float], bool]:
         """The seconds, and whether they are read off a calendar."""
-        digits, unit = [], self.unit
-        for i, text in texts.items():
-            found = as_number(text)
-            if found is None and _CLOCK.fullmatch(text):
-                return self._clocks(cues, texts, parts), False
-            if found is None:
-                raise self._not_a_time(cues[i // 2], text)
-            digits.append(found[0])
-            unit = unit or found[1]
+        found = [number for text in texts.values() if (number := as_number(text))]
+        unit = self.unit or next((unit for _, unit in found if unit), None)
+        digits = [digits for digits, _ in found]
         values = dict(zip(texts, numbers(digits, whole=unit == "ms"), strict=True))
-        least = min(values.values())
-        if least >= _UNIX_SECONDS:
-            # Unix time in seconds, or a thousandth of that, and so on.
-            scale = next((1e3**-n for n in range(3) if least < 1e11 * 1e3**n), 1e-9)
-            return {i: value * scale for i, value in values.items()}, True
+        if (usual := median(values.values())) >= _UNIX_SECONDS:
+            # Unix time in seconds, or a thousandth of that, and so on. Zero stands for none.
+            scale = next((1e3**-n for n in range(3) if usual < 1e11 * 1e3**n), 1e-9)
+            return {i: value * scale for i, value in values.items() if value >= _UNIX_SECONDS}, True
+        values = {i: value for i, value in values.items() if 0 <= value < _UNIX_SECONDS}
+        parts = [[i for i in part if i in values] for part in parts]
         scale = _SECONDS_IN[unit] if unit else self._scale(cues, values, parts)
-        return {i: round(value * scale, 3 if scale == DAY else 6) for i, value in values.items()}, (
-            scale == DAY and least * DAY >= 3600
-        )
+        calendar = scale == DAY and min(values.values(), default=0) * DAY >= 3600
+        places = 3 if scale == DAY else 6
+        return {i: round(value * scale, places) for i, value in values.items()}, calendar
 
     def _scale(self, cues: list[Cue], values: dict[int, float], parts: list[list[int]]) -> float:
         """Seconds, unless nobody could speak at the pace that this would mean."""
@@ -101,10 +125,10 @@ class Timing:
         # Starts on the minute may well be far apart, but nothing lasts that long a word.
         coarse = not any(i % 2 or value % 60 for i, value in values.items())
         if pace > _SLOWEST_SPEECH and whole and not coarse:
-            self.notes.append("times were read as milliseconds; --time-unit s overrules that")
+            self.notes.append(Guess("times were read as milliseconds", "time_unit"))
             return _SECONDS_IN["ms"]
         if pace * DAY < _SLOWEST_SPEECH:
-            self.notes.append("times were read as a spreadsheet's days; --time-unit overrules that")
+            self.notes.append(Guess("times were read as a spreadsheet's days", "time_unit"))
             return DAY
         return 1.0
 
@@ -116,14 +140,13 @@ class Timing:
                 return seconds(texts[i], hours_first=hours_first)
             if timecode := _TIMECODE.fullmatch(texts[i]):
                 return seconds(timecode[1]) + min(int(timecode[2]) / 30, 0.99)
-            if number := as_number(texts[i]):
-                return numbers([number[0]])[0]
-            raise self._not_a_time(cues[i // 2], texts[i])
+            number = as_number(texts[i])
+            return numbers([number[0]])[0] if number else 0.0
 
         values = {i: read(i, self.unit == "min") for i in texts}
         hours_first = self.unit == "min"
         if self.unit is None and _are_hours_and_minutes(cues, texts, values, parts):
-            self.notes.append("times were read as hours and minutes; --time-unit s overrules that")
+            self.notes.append(Guess("times were read as hours and minutes", "time_unit"))
             values, hours_first = {i: read(i, True) for i in texts}, True
         for part in filter(None, parts):
             earliest = texts[min(part, key=values.__getitem__)]
@@ -141,13 +164,8 @@ class Timing:
         cells = list(texts.values())
 
         def read(day_first: bool) -> dict[int, float]:
-            values = {}
-            for i, value in zip(texts, instants(cells, day_first=day_first), strict=True):
-                # A time alone among dates would land on a day of its own.
-                if value is None or _CLOCK.fullmatch(texts[i]) or as_number(texts[i]):
-                    raise self._not_a_time(cues[i // 2], texts[i])
-                values[i] = value
-            return values
+            pairs = zip(texts, instants(cells, day_first=day_first), strict=True)
+            return {i: value for i, value in pairs if value is not None}
 
         day_first = self.date_order == "day-first" if self.date_order else day_comes_first(cells)
         if day_first is not None:
@@ -155,23 +173,34 @@ class Timing:
         # Either order will do if it alone keeps each conversation within a day, or both do.
         readings = [read(False), read(True)]
         for values in readings:
-            if all(is_one_sitting([values[i] for i in part]) for part in parts):
+            if all(is_one_sitting([values[i] for i in part if i in values]) for part in parts):
                 return values
-        i = next((i for i in texts if readings[0][i] != readings[1][i]), None)
+        i = next((i for i in texts if readings[0].get(i) != readings[1].get(i)), None)
         if i is None:
             return readings[0]
-        cause = (
-            f"{quoted(texts[i])} may have the day or the month first: say which with --date-order"
-        )
-        raise at(cues[i // 2].place, cause, self.place)
+        cause = f"{quoted(texts[i])} may have the day or the month first: say which"
+        error = unreadable(cause, "date_order", CHOICES["date_order"])
+        raise at(cues[i // 2].place, error, self.place)
 
-    def _not_a_time(self, cue: Cue, text: str) -> Exception:
-        cause = f"{quoted(text)} is not a time like the others (seconds, a clock time or a date)"
-        return at(cue.place, cause, self.place)
+
+def _parts(groups: list[list[int]], timed: Container[int]) -> list[list[int]]:
+    """The positions of each conversation's times: starts are even, and ends odd."""
+    return [[i for row in rows for i in (2 * row, 2 * row + 1) if i in timed] for rows in groups]
+
+
+def _kind(text: str) -> str | None:
+    if as_number(text):
+        return "number"
+    if _CLOCK.fullmatch(text) or _TIMECODE.fullmatch(text):
+        return "clock"
+    return "date" if sum(map(str.isdigit, text[:80])) > 3 else None
 
 
 def _text(cell: Any) -> str:
-    text = "" if cell is None else str(cell).strip().strip("[]()'")
+    text = text_of(cell).strip("[]()'")
+    if text.startswith("PT") and (found := _ISO_DURATION.fullmatch(text)):
+        hours, minutes, rest = (float(part or 0) for part in found.groups())
+        return f"{hours * 3600 + minutes * 60 + rest}s"
     if not text.isascii():  # full-width digits, and narrow spaces before AM
         text = unicodedata.normalize("NFKC", text)
     return "" if len(text) < 5 and text.lower() in MISSING else text

@@ -1,20 +1,20 @@
 """Excel workbooks. Each sheet with the right headings is read."""
 
-from datetime import timedelta
 from io import BytesIO
 from typing import Any
 
 from assistant.errors import InputError
+from streams.transcripts.errors import inside, quoted, unreadable
 from streams.transcripts.options import ReadOptions
-from streams.transcripts.tables.columns import Row, columns_of, find_header
+from streams.transcripts.tables.cells import Row
+from streams.transcripts.tables.columns import columns_of, find_header
 from streams.transcripts.tables.extent import check_extent
-from streams.transcripts.tables.rows import read_table
-from streams.transcripts.transcript import Transcript, quoted, unreadable
+from streams.transcripts.tables.rows import read_sheet
+from streams.transcripts.transcript import Transcript
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> list[Transcript]:
-    check_extent(data)
-    sheets = _sheets(data, options)
+    sheets = sheets_of(data, options)
     readable = [name for name, rows in sheets.items() if find_header(rows, options) is not None]
     # With none, the first sheet's error says what was looked for.
     readable = readable or [name for name, rows in sheets.items() if rows][:1]
@@ -24,9 +24,9 @@ def read_workbook(data: bytes, options: ReadOptions) -> list[Transcript]:
     transcripts = []
     for name in readable:
         try:
-            found = read_table(sheets[name], options)
+            found = read_sheet(sheets[name], options)
         except InputError as error:
-            raise InputError(error.code, f"sheet {quoted(name)}: {error}") from None
+            raise inside(f"sheet {quoted(name)}", error) from None
         for transcript in found:
             if len(readable) > 1:
                 transcript.conversation = "-".join(filter(None, [name, transcript.conversation]))
@@ -38,16 +38,19 @@ def read_workbook(data: bytes, options: ReadOptions) -> list[Transcript]:
     return transcripts
 
 
-def _sheets(data: bytes, options: ReadOptions) -> dict[str, list[Row]]:
+def sheets_of(data: bytes, options: ReadOptions) -> dict[str, list[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    check_extent(data)
     only = options.sheet
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(data))
         names = [name for name in book.sheet_names if not only or name.lower() == only.lower()]
         if only and not names:
             known = ", ".join(map(quoted, book.sheet_names))
-            raise unreadable(f"it has no sheet {quoted(only)}, only {known}")
+            raise unreadable(
+                f"it has no sheet {quoted(only)}, only {known}", "sheet", book.sheet_names
+            )
         return {
             name: _rows(book.get_sheet_by_name(name, load_merged_cells=True), options)
             for name in names
@@ -58,7 +61,7 @@ def _sheets(data: bytes, options: ReadOptions) -> dict[str, list[Row]]:
 
 def _rows(sheet: Any, options: ReadOptions) -> list[Row]:
     rows = [
-        (place, [_clock(cell) if isinstance(cell, timedelta) else cell for cell in cells])
+        (place, cells)
         for place, cells in enumerate(sheet.to_python(skip_empty_area=False), 1)
         if cells.count("") < len(cells)
     ]
@@ -75,8 +78,3 @@ def _rows(sheet: Any, options: ReadOptions) -> list[Row]:
                 else:
                     name, bottom = cells[column], bottoms.get(place - 1, -1)
     return list(rows)
-
-
-def _clock(duration: timedelta) -> str:
-    minutes, rest = divmod(round(duration.total_seconds(), 3), 60)
-    return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{rest:06.3f}"

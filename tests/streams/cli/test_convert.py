@@ -25,8 +25,9 @@ def test_a_converted_file_makes_the_same_meetings(tmp_path):
     (tmp_path / "study.csv").write_text(STUDY)
     for path in (SAMPLES / "teams_overlap_entities_bom.vtt", tmp_path / "study.csv"):
         converted = parse_recordings(run_command("convert", path).stdout.encode(), path.name)
-        assert [(each.id, each.cues, each.messages) for each in converted] == [
-            (each.id, each.cues, each.messages) for each in read_recordings(path)
+        # The first message has the fingerprint of its own file.
+        assert [(each.id, each.cues, each.messages[1:]) for each in converted] == [
+            (each.id, each.cues, each.messages[1:]) for each in read_recordings(path)
         ]
 
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from assistant.errors import InputError
-from streams.transcripts import ReadOptions, parse_recordings
+from streams.transcripts import ReadError, ReadOptions, parse_recordings
 
 
 def read(content, name="file.txt", **options):
@@ -23,6 +22,10 @@ def said(content, **options):
 
 
 def refusal(content, **options):
-    with pytest.raises(InputError) as caught:
+    return error(content, **options).message
+
+
+def error(content, **options):
+    with pytest.raises(ReadError) as caught:
         read(content, **options)
-    return caught.value.message
+    return caught.value

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.streams.transcripts.reading import one, refusal, said
+from tests.streams.transcripts.reading import one, said
 
 
 def srt(*texts):
@@ -110,10 +110,19 @@ def test_an_unnamed_change_of_speaker_is_not_given_to_the_last():
     assert speakers(*texts) == ["ANA", "ANA", None, "BO", "BO"]
 
 
-def test_a_broken_timing_is_named():
-    assert refusal(srt("Hi", "Yes").replace("00:00:02,000", "00:0x:02,000")).startswith(
-        "file.txt: line 6: `00:0x:02,000 --> "
-    )
+def test_a_broken_timing_keeps_its_words_and_is_noted():
+    text = srt("Ana: Hi", "Bo: Yes").replace("00:00:02,000", "00:0x:02,000")
+    assert said(text) == ["Ana|Hi|1", "Bo|Yes|"]
+    assert one(text).notes[0].endswith("its words kept: line 6")
+
+
+def test_a_caption_that_was_saved_as_it_grew_counts_once():
+    drafts = ["Ana: We", "Ana: We dig", "Ana: We dig today.", "Bo: Fine,", "Bo: Fine, go on."]
+    assert said(srt(*drafts)) == ["Ana|We dig today.|1", "Bo|Fine, go on.|4"]
+
+
+def test_people_who_repeat_each_other_are_not_taken_for_rolling_captions():
+    assert len(one(srt("Yes.", "Yes.", "Yes.", "No.", "No.")).cues) == 5
 
 
 def test_an_end_before_its_start_is_left_out_with_a_note():

@@ -174,7 +174,7 @@ def test_documents(case):
 
 def test_what_is_passed_over_is_noted():
     notes = one("# Sync\nDate: 4 March\n\n**Ana:** Hi.\n## Budget\n**Bo:** Yes.").notes
-    assert notes == ["passed over as a heading, not speech: lines 1, 2, 5"]
+    assert notes == ["passed over as a heading or notes, not speech: lines 1, 2, 5"]
 
 
 def test_word_gives_its_text_once_without_deletions_or_tab_stops():

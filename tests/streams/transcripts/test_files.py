@@ -1,14 +1,16 @@
 import io
 import json
+import random
 
 import pytest
 
 from assistant.errors import InputError
 from assistant.limits import MAX_SPEAKERS
-from assistant.messages import MEETING_ID, End, Join, Utterance
+from assistant.messages import MEETING_ID, Describe, End, Join, Utterance
 from streams.transcripts import MAX_FILE_BYTES, pace, read_recordings, stream_messages
 from streams.transcripts.limits import MAX_LINE_BYTES, MAX_LINES, MAX_UNPACKED_BYTES
-from tests.streams.transcripts.reading import one, read, refusal, said
+from tests.streams.one_meeting import CUES
+from tests.streams.transcripts.reading import error, one, read, refusal, said
 from tests.streams.transcripts.writers import docx, xlsx, zipped
 
 HELLO = {"speaker": "Ana", "text": "Hello."}
@@ -24,7 +26,14 @@ def heard(content):
 
 def test_a_recording_announces_its_speakers_and_ends():
     messages = one("Ana: Hi.\nBo: Yes.").messages
-    assert [type(message) for message in messages] == [Join, Join, Utterance, Utterance, End]
+    assert [type(message) for message in messages] == [
+        Describe,
+        Join,
+        Join,
+        Utterance,
+        Utterance,
+        End,
+    ]
 
 
 def test_ids_are_valid_and_stay_distinct():
@@ -64,7 +73,7 @@ def test_two_recordings_in_one_file_are_not_shuffled_together():
     [
         (jsonl(HELLO, {"speaker": "Bo"}), "line 2: Object missing required field `text`"),
         (jsonl(HELLO) + "\nHello\n", "line 3: malformed JSON"),
-        (jsonl(HELLO, {"type": "end"}, HELLO), "line 3: a message follows the meeting's `end`"),
+        (jsonl(HELLO, {"type": "end"}, HELLO), "line 3: the meeting has ended"),
         (jsonl({**HELLO, "id": "a"}, {"type": "end", "id": "a"}), "line 2: this `id`"),
         (
             jsonl({"type": "join", "speaker": "Ana"}, {"type": "leave", "speaker": "Bo"}),
@@ -77,7 +86,7 @@ def test_two_recordings_in_one_file_are_not_shuffled_together():
         ("WEBVTT\n", "no speech"),
         (b"%PDF-1.7\n", "it is a PDF"),
         (b"\0\0\0\x20ftypisom" + bytes(50), "audio or video"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "it is not text"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "it is a picture"),
         (zipped({"a.txt": "Ana: Hi."}), "neither .docx nor .xlsx"),
     ],
     ids=lambda value: str(value)[-30:],
@@ -109,8 +118,35 @@ def test_a_guessed_encoding_is_noted_and_can_be_overruled():
     assert "not a known text encoding" in refusal("A: Hi", encoding="klingon")
 
 
-def test_japanese_points_to_the_multilingual_encoder():
-    assert "--encoder paraphrase-multilingual" in one("花子: 始めましょう。").notes[0]
+def test_a_western_code_page_with_a_few_accents_reads_right():
+    rng = random.Random(1)
+    words = "très café José Zoë naïve Müller señor São déjà Søren à £5 it’s – ½ où Þór".split()
+    for _ in range(100):
+        texts = [cue.text for cue in rng.choices(CUES, k=rng.choice([2, 5, 40]))]
+        for word in rng.sample(words, rng.randint(1, 3)):
+            texts[rng.randrange(len(texts))] += f" That is {word} indeed."
+        data = "\n".join(f"{'Ana' if n % 2 else 'Bo'}: {t}" for n, t in enumerate(texts))
+        assert [cue.text for cue in one(data.encode("cp1252")).cues] == texts
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Добрый день, начнём? Да, я готов."),
+        ("cp1254", "Başlayalım mı?"),
+        ("cp1250", "Dzień dobry, możemy?"),
+        ("cp1250", "Děkuji."),
+    ],
+)
+def test_another_alphabets_code_page_is_asked_for(encoding, text):
+    data = f"Ana: {text}".encode(encoding)
+    assert error(data).option == "encoding"
+    assert encoding in error(data).choices
+    assert said(data, encoding=encoding) == [f"Ana|{text}|"]
+
+
+def test_japanese_saved_on_windows_is_recognised():
+    assert said("花子: 始めましょう。".encode("cp932")) == ["花子|始めましょう。|"]
 
 
 def test_an_oversized_file_is_refused_unread(tmp_path):

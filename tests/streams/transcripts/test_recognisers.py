@@ -27,7 +27,7 @@ CASES = {
         },
         ["|Hi.|0", "|Yes.|"],
     ),
-    "a segment with only words": ([{"speaker": "A", "words": [word("Hi.", 1)]}], ["A|Hi.|"]),
+    "a segment with only words": ([{"speaker": "A", "words": [word("Hi.", 1)]}], ["A|Hi.|1"]),
     "only a text": ({"text": "Hi. Yes."}, ["|Hi. Yes.|"]),
     "Deepgram's paragraphs": (
         deepgram(
@@ -124,7 +124,6 @@ def test_recognisers(case, indent):
         ('{"name": "a package"}', "not a transcript"),
         ('{"segments": [\n{"text": "Hi"},\n{"text": ', "line 3"),
         ('{"segments": [{"text": "Hi"}, 4]}', "segment 2: expected an object"),
-        ('[{"text": "Hi", "start": 1}, {"text": "Yes", "start": "soon"}]', "segment 2: `soon`"),
         ('[{"wer": "Ana", "was": "Hi"}]', "--text-column"),
         ('// exported\n[{"speaker": "Ana", "text": "Hi"}]', "line 1: text comes before the JSON"),
         ('{"status": "error", "audio_url": "x", "text": null, "utterances": null}', "no speech"),

@@ -3,12 +3,13 @@ from datetime import datetime, time, timedelta
 
 import pytest
 
-from tests.streams.transcripts.reading import one, read, refusal, said
+from streams.transcripts import read_table
+from tests.streams.transcripts.reading import error, one, read, refusal, said
 from tests.streams.transcripts.writers import delimited, xlsx
 
-CLEAN = 'speaker,text,start\nJosé,"Hello, all.",2.5\nZoë,It’s a café.,1234.5\n'
-EXPECTED = ["José|Hello, all.|2.5", "Zoë|It’s a café.|1234.5"]
-EUROPEAN = "Speaker;Text;Start\r\nJosé;Hello, all.;2,5\r\nZoë;It’s a café.;1.234,5\r\n"
+CLEAN = 'speaker,text,start\nJosé,"Hello, all.",2.5\nZoë,It’s très bon.,1234.5\n'
+EXPECTED = ["José|Hello, all.|2.5", "Zoë|It’s très bon.|1234.5"]
+EUROPEAN = "Speaker;Text;Start\r\nJosé;Hello, all.;2,5\r\nZoë;It’s très bon.;1.234,5\r\n"
 
 SAVED = {
     "clean": CLEAN,
@@ -21,13 +22,13 @@ SAVED = {
     "blank rows": CLEAN.replace("\n", "\n,,\n\n"),
     "other headings": CLEAN.replace("speaker,text,start", " SPEAKER Name ,Message,Start Time (s)"),
     "spaces after commas": 'speaker, text, start\nJosé, "Hello, all.", 2.5\n'
-    "Zoë, It’s a café., 1234.5",
+    "Zoë, It’s très bon., 1234.5",
     "a repeated header": CLEAN.replace("Zoë", "speaker,text,start\nZoë"),
-    "unquoted commas": "start,speaker,text\n2.5,José,Hello, all.\n1234.5,Zoë,It’s a café.",
+    "unquoted commas": "start,speaker,text\n2.5,José,Hello, all.\n1234.5,Zoë,It’s très bon.",
     "an index and ids": ',speaker_id,speaker,start_ms,text\n0,7,José,2500,"Hello, all."\n'
-    '1,8,Zoë,"1,234,500",It’s a café.',
+    '1,8,Zoë,"1,234,500",It’s très bon.',
     "Markdown": "| Speaker | Text | Start |\n|---|---|--:|\n| José | Hello, all. | 2.5 |\n"
-    "| Zoë | It’s a café. | 20:34.5 |",
+    "| Zoë | It’s très bon. | 20:34.5 |",
 }
 
 
@@ -97,14 +98,10 @@ def test_a_date_in_a_column_of_its_own():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (CLEAN.replace("1234.5", "soon"), "row 3: `soon` is not a time"),
-        (CLEAN.replace("2.5", "about 2"), "row 2: `about 2` is not a time"),
-        (CLEAN.replace("2.5", "-2"), "row 2: `start` must be seconds"),
-        (CLEAN.replace('all."', "all."), "row 2: a quotation mark is unmatched"),
-        (CLEAN.replace('"', ""), "row 2: it has 4 cells under 3 headings"),
+        ("speaker,text,start\nAna,Hello,2,5", "row 2: it has 4 cells under 3 headings"),
         ("wer,was\nAna,Hallo\nBo,Ja\nAna,Gut", "among its columns `wer`, `was`: name it"),
         ("speaker,words spoken\nAna,Hello there", "among its columns `speaker`, `words spoken`"),
-        ("0:01\tAna\tHello there.\n0:05\tBo\tYes.", "with --text-column"),
+        ("7\tAna\tHello there.\n8\tBo\tYes.", "(--text-column)"),
         ("speaker,text\nAna,\nBo,", "every row's text is empty"),
     ],
 )
@@ -121,7 +118,7 @@ def test_columns_can_be_named_or_numbered():
         "Ana|Hi|1",
         "Bo|Yes|2",
     ]
-    assert "--speaker-column `who` is none of its columns" in refusal(CLEAN, speaker_column="who")
+    assert "`who` is none of its columns" in refusal(CLEAN, speaker_column="who")
 
 
 def test_quotation_marks_in_a_tsv_may_be_speech():
@@ -149,7 +146,9 @@ def test_rows_are_heard_in_order_of_time():
 
 
 def test_a_table_without_speakers_says_so():
-    assert "--speaker-column" in one("wer,text\nAna,Hi").notes[0]
+    assert one("wer,text\nAna,Hi").guesses == {
+        "no column of speakers was recognised": "speaker_column"
+    }
 
 
 @pytest.mark.parametrize(
@@ -191,3 +190,69 @@ def test_a_merged_name_covers_its_rows_but_merged_speech_is_said_once():
     book.active.merge_cells("B3:B4")
     book.save(data := io.BytesIO())
     assert said(data.getvalue()) == ["Ana|One.|1", "Ana|Two.|2"]
+
+
+@pytest.mark.parametrize("bad", ["#DIV/0!", "soon", "-2", "about 2", "1e99", "2031-03-04 09:00"])
+@pytest.mark.parametrize("good", [("1", "9"), ("0:01", "0:09")])
+def test_a_bad_time_costs_only_itself(bad, good):
+    assert starts(good[0], bad, good[1]) == [1, None, 9]
+    assert starts(bad, *good) == [None, 1, 9]
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (CLEAN.replace('"', ""), "surplus cells"),
+        (CLEAN.replace('all."', "all."), "an unmatched quotation mark"),
+    ],
+)
+def test_a_badly_quoted_row_keeps_its_words_and_is_noted(content, note):
+    assert said(content) == EXPECTED
+    assert any(each.startswith(note) and each.endswith("row 2") for each in one(content).notes)
+
+
+def test_times_names_and_speech_need_no_headings():
+    assert said("0:01\tAna\tHello there.\n0:05\tBo\tYes.") == ["Ana|Hello there.|1", "Bo|Yes.|5"]
+
+
+def talk(headings, keys, people="AB"):
+    rows = [(*key, f"{who}{n}", "We dig.") for n, key in enumerate(keys) for who in people]
+    return delimited([(*headings, "speaker", "text"), *rows])
+
+
+def test_several_columns_name_a_conversation():
+    keys = [("g1", "r1", "s1"), ("g1", "r1", "s2"), ("g2", "r1", "s1")]
+    names = ["g1-r1-s1", "g1-r1-s2", "g2-r1-s1"]
+    assert [r.conversation for r in read(talk(["gameId", "roundId", "stageId"], keys))] == names
+    for given in ("x, y,z", ("x", "y", "z"), "1,2,3"):
+        recordings = read(talk("xyz", keys), conversation_column=given)
+        assert [r.conversation for r in recordings] == names
+        assert recordings[2].keys == {"x": "g2", "y": "r1", "z": "s1"}
+
+
+def test_a_team_is_a_conversation_only_if_its_members_talk_together():
+    assert len(read(talk(["team"], [["red"], ["blue"]]))) == 2
+    assert len(read("team,speaker,text\nred,Ana,Hi\nblue,Bo,No\nred,Cy,Yes")) == 1
+
+
+def test_conversations_under_an_unknown_heading_are_not_merged():
+    table = talk(["kitchen"], [["k1"], ["k2"], ["k3"]])
+    assert (error(table).option, error(table).choices[0]) == ("conversation_column", "kitchen")
+    assert len(read(table, conversation_column="kitchen")) == 3
+    assert len(read(table, conversation_column="none")) == 1
+    assert len(read(table.replace(b"A1", b"A0"))) == 1  # someone stays on, as through an agenda
+
+
+def test_python_values_give_their_keys_and_rows_back():
+    rows = [
+        (13, "Ana", "Later.", datetime(2031, 3, 4, 9, 0, 5), "x"),
+        (14, 7.0, "Other.", datetime(2031, 3, 5, 9), "y"),
+        (13, "Bo", float("nan"), None, "z"),
+        (13, float("nan"), "First.", datetime(2031, 3, 4, 9), None),
+    ]
+    first, second = read_table(["conversation_num", "speaker", "message", "time", "mine"], rows)
+    assert (first.keys, first.date) == ({"conversation_num": 13}, "2031-03-04")
+    heard = [m for m in first.messages if m.id in first.rows]
+    assert [(m.speaker, m.start, first.rows[m.id]) for m in heard] == [(None, 0, 3), ("Ana", 5, 0)]
+    assert second.cues[0].speaker == "7"
+    assert second.table.rows[second.rows["#1"]][-1] == "y"

@@ -1,0 +1,161 @@
+"""What conversation researchers save: ELAN, Praat's TextGrid, TalkBank's CHAT and NIST's STM."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from streams.transcripts.dates import date_in
+from streams.transcripts.errors import quoted, unreadable
+from streams.transcripts.transcript import Cue, Transcript
+from streams.transcripts.words import Word, runs
+
+_STM_LINE = re.compile(
+    r"(\S++)[ \t]++\S++[ \t]++(\S++)[ \t]++(\d++\.?\d*+)[ \t]++(\d++\.?\d*+)"
+    r"(?:[ \t]++<[^<>\s]*+>)?(?:[ \t]++(.*))?"
+)
+_SIGNATURES = {
+    "eaf": re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)?<ANNOTATION_DOCUMENT", re.S),
+    "textgrid": re.compile(r'\s*+File type = "ooTextFile[^\n]*+\s*+[^\n]{0,30}TextGrid'),
+    "cha": re.compile(r"\s*+@(?:UTF8|Begin|Font:|PID:)"),
+}
+# Words in a tier's name that say what it holds, rather than whose it is.
+_OTHER_TIER = re.compile(
+    r"(?<![a-z])(?:phon(?:e|eme|etic)?|syll(?:able)?|tone|gloss|pos|morph|gesture|gaze|comment|note"
+    r"|transl(?:ation)?|topic|event|noise|silence|code|ft|mb|ge|ipa)s?(?![a-z])",
+    re.IGNORECASE,
+)
+_SPEECH_TIER = re.compile(
+    r"[\s_@-]*+(?<![a-z])(?:word|utterance|sentence|transcript(?:ion)?|text|speech|talk|ortho"
+    r"|default|tx|ref)s?(?![a-z])[\s_@-]*+",
+    re.IGNORECASE,
+)
+_SILENCE = re.compile(r"<[^<>]*>|\{\w+\}|sil|sp|spn|#|_+|\+|IGNORE_TIME_SEGMENT_IN_SCORING", re.I)
+_UNHEARD = re.compile(r"\b(?:xxx|yyy|www)\b|^0(?= |$)")  # CHAT's marks in place of words
+
+Tier = tuple[str, str | None, list[Word]]  # its name, its participant, and its annotations
+
+
+def annotation_format(start: str) -> str | None:
+    for kind, signature in _SIGNATURES.items():
+        if signature.match(start):
+            return kind
+    lines = [line.strip() for line in start.split("\n")[:50]]
+    found = [_STM_LINE.fullmatch(line) for line in lines if line and not line.startswith(";;")]
+    return "stm" if len(found) > 1 and all(found) and "<NA>" not in start else None
+
+
+def _read_elan(text: str) -> list[Transcript]:
+    from rustling.elan import ELAN
+
+    with _parsing("ELAN"):
+        (tiers,) = ELAN.from_strs([text.lstrip()], parallel=False).tiers()
+    found: list[Tier] = []
+    for tier in tiers.values():
+        if tier.parent_id is not None:  # it comments on another tier
+            continue
+        # Field linguists number their utterances on one tier, and write them on the next.
+        children = (tiers[name] for name in tier.child_ids or () if name in tiers)
+        numbered = re.match(r"ref\b", tier.id, re.IGNORECASE)
+        notes = (next(children, tier) if numbered else tier).annotations
+        words = [Word(None, a.value, _seconds(a.start_time), _seconds(a.end_time)) for a in notes]
+        found.append((tier.id, tier.participant, words))
+    return [_from_tiers(found)]
+
+
+def _read_textgrid(text: str) -> list[Transcript]:
+    from rustling.textgrid import IntervalTier, TextGrid
+
+    with _parsing("TextGrid"):
+        lines = "\n".join(filter(str.strip, text.split("\n")))
+        (tiers,) = TextGrid.from_strs([lines], parallel=False).tiers()
+    found: list[Tier] = [
+        (tier.name, None, [Word(None, each.text, each.xmin, each.xmax) for each in tier.intervals])
+        for tier in tiers
+        if isinstance(tier, IntervalTier)
+    ]
+    return [_from_tiers(found)]
+
+
+def _read_cha(text: str) -> list[Transcript]:
+    from rustling.chat import CHAT
+
+    with _parsing("CHAT"):
+        chat = CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
+        said = [each for each in chat.utterances() if each.participant]
+    cues = []
+    for place, each in enumerate(said, 1):
+        start, end = each.time_marks or (None, None)
+        words = " ".join(_UNHEARD.sub("", each.audible or "").split())
+        cues.append(Cue(place, each.participant, words, _seconds(start), _seconds(end)))
+    transcript = Transcript.of(cues, "utterance")
+    dated = re.search(r"^@Date:(.*)", text, re.MULTILINE)
+    transcript.date = dated and date_in(dated[1])
+    return [transcript]
+
+
+def _read_stm(text: str) -> list[Transcript]:
+    recordings: dict[str, list[Cue]] = {}
+    for place, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if found := _STM_LINE.fullmatch(line):
+            name, speaker, start, end, words = found.groups("")
+            if not _SILENCE.fullmatch(words):
+                cue = Cue(place, speaker, words, float(start), float(end))
+                recordings.setdefault(name, []).append(cue)
+        elif line and not line.startswith(";;"):
+            raise unreadable(f"line {place}: {quoted(line)} is not a line of STM")
+    transcripts = []
+    for name, cues in recordings.items():
+        transcripts.append(transcript := Transcript.of(cues))
+        transcript.conversation, transcript.order = name, "time"
+    return transcripts
+
+
+def _from_tiers(tiers: list[Tier]) -> Transcript:
+    """Each person's speech is on one tier: the one with the longest annotations, if several."""
+    chosen: dict[str | None, tuple[str, list[Word]]] = {}
+    for name, participant, annotations in tiers:
+        said = [each for each in annotations if not _SILENCE.fullmatch(each.text.strip() or "#")]
+        if said and not _OTHER_TIER.search(name):
+            speaker = (participant or "").strip() or _SPEECH_TIER.sub(" ", name).strip() or None
+            if speaker not in chosen or _length(said) > _length(chosen[speaker][1]):
+                chosen[speaker] = name, said
+    words = sorted(
+        (each._replace(speaker=speaker) for speaker, (_, said) in chosen.items() for each in said),
+        key=lambda each: each.start or 0.0,
+    )
+    if len(words) > 5 and _length(words) < 1.1:  # aligned word by word
+        words = runs(words, sentences=True)
+    used = {name for name, _ in chosen.values()}
+    others = [name for name, _, said in tiers if name not in used and any(w.text for w in said)]
+    notes = [f"tiers passed over, as not speech: {', '.join(map(quoted, others[:10]))}"]
+    cues = (Cue(place, *each) for place, each in enumerate(words, 1))
+    return Transcript.of(cues, "annotation", notes if others else ())
+
+
+def _length(annotations: list[Word]) -> float:
+    return sum(len(each.text.split()) for each in annotations) / len(annotations)
+
+
+def _seconds(milliseconds: int | None) -> float | None:
+    return None if milliseconds is None else milliseconds / 1000
+
+
+@contextmanager
+def _parsing(kind: str) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except BaseException as error:
+        # A panic in the library's Rust code is no Exception.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        raise unreadable(f"it is not an intact {kind} file ({str(error)[:200]})") from None
+
+
+READERS: dict[str | None, Callable[[str], list[Transcript]]] = {
+    "eaf": _read_elan,
+    "textgrid": _read_textgrid,
+    "cha": _read_cha,
+    "stm": _read_stm,
+}

@@ -1,0 +1,1 @@
+"""Who was there besides the speakers: from chat files, attendee lists and attendance reports."""

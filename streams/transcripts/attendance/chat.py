@@ -1,0 +1,101 @@
+"""Zoom's chat files: who typed what, without reactions, quotations or private messages."""
+
+import re
+from dataclasses import dataclass, field
+
+from streams.transcripts.clock import HOUR, from_earliest, past_midnight, seconds
+from streams.transcripts.dates import date_in
+from streams.transcripts.errors import noted
+from streams.transcripts.transcript import Cue, Transcript
+
+_TIME = r"(?P<date>\d{4}-\d\d-\d\d )?(?P<time>\d\d:\d\d:\d\d)"
+_HEADERS = (
+    # Beside a cloud recording, timed from its start.
+    re.compile(rf"{_TIME}\t(?P<name>[^\t]{{1,200}}):(?:\t|$)(?P<to>)"),
+    # Saved on a computer, by the time of day and in the user's language.
+    re.compile(
+        rf"{_TIME}\s++(?:From|Von|De|Da|Van|Od|От)\s++(?P<name>.{{1,120}}?)"
+        r"(?:\s++(?:[Tt]o|[Aa]n|a|à|para|aan|naar|do|кому)\s++(?P<to>[^:]{1,120}?))?\s?:(?:\s|$)"
+    ),
+)
+_PRIVATE = re.compile(
+    r"\((?:direct|privat|privé|en privé|mensaje directo|mensagem direta|message direct|messaggio)",
+    re.IGNORECASE,
+)
+# The quotation may run over several lines, and its marks and the words around it vary by language.
+_QUOTED = r"[\"“„«「].{0,80}?[\"”“»」]"
+_REACTION = re.compile(
+    r"(?:Reacted to|Removed an? |Heeft gereageerd op|A réagi à|Se ha reaccionado a|Reaccionó a"
+    r"|Reagiu a|Ha reagito a|Hat auf(?=.*reagiert$)|Отреагировал)"
+    r".{1,120}\s(?:with|reaction from|from|met|avec|con|com|mit|с помощью)\s.{1,80}"
+    rf"|已使用.{{1,20}}回应.{{1,80}}|{_QUOTED} ?に.{{1,20}}で反応しました"
+    r"|(?:add|remove) ?[^\w\x00-\x7f]+"
+    # In any other language: a few words, the start of a message in quotation marks, and an emoji.
+    r"|(?:\S+ ){0,5}[\"“„«].{10,30}\.\.\.[\"”“»](?: \w+){0,3} ?"
+    r"[\u2190-\u2bff\U0001f000-\U0001faff]\W{0,10}(?: \w+){0,2}",
+    re.DOTALL,
+)
+_REPLY = re.compile(
+    r"(?:Replying to|Antwoord verzenden naar|Répondre à|Respondiendo a|Respondendo a|Antwort auf"
+    rf"|In risposta a|回复)\s?(?:{_QUOTED}(?= *(?:\n|$))|[^\n]*)"
+    rf"|(?:\S+ ){{0,4}}[\"“„«「].{{10,30}}\.\.\.[\"”“»」][^\n]{{0,10}}(?=\n\s*\n)",
+    re.DOTALL,
+)
+
+
+@dataclass(slots=True)
+class ChatLog:
+    """Times are as written: from the recording's start, or from midnight if `wall_clock`."""
+
+    messages: list[Cue] = field(default_factory=list)
+    reactions: list[Cue] = field(default_factory=list)
+    private: list[int] = field(default_factory=list)  # their places, since they are not kept
+    wall_clock: bool = False
+    date: str | None = None
+
+
+def is_chat(lines: list[str]) -> bool:
+    """Whether these are a chat file's first lines. A title may come before its first message."""
+    filled = [line for line in lines if line]
+    timed = [line for line in filled if re.match(_TIME, line)]
+    return any(map(_header, filled[:3])) and sum(map(bool, map(_header, timed))) > len(timed) * 0.7
+
+
+def read_chat(lines: list[str]) -> ChatLog:
+    headers = [(index, found) for index, line in enumerate(lines) if (found := _header(line))]
+    log = ChatLog()
+    if not headers:
+        return log
+    first = headers[0][1]
+    log.wall_clock = first.re is _HEADERS[1] or seconds(first["time"]) >= 3 * HOUR
+    log.date = date_in(first["date"] or "")
+    times = past_midnight([seconds(header["time"]) for _, header in headers])
+    ends = [*(index for index, _ in headers[1:]), len(lines)]
+    for (index, header), end, time in zip(headers, ends, times, strict=True):
+        text = "\n".join([lines[index][header.end() :], *lines[index + 1 : end]]).strip()
+        if _PRIVATE.search(header["to"] or ""):
+            log.private.append(index + 1)
+        elif len(text) < 250 and _REACTION.fullmatch(text):
+            log.reactions.append(Cue(index + 1, header["name"].strip(), text, time))
+        else:
+            reply = _REPLY.match(text)
+            text = text[reply.end() :] if reply else text
+            log.messages.append(Cue(index + 1, header["name"].strip(), text, time))
+    return log
+
+
+def as_transcript(log: ChatLog) -> Transcript:
+    """A chat file that is read by itself, so that its messages are the conversation."""
+    times = [cue.start for cue in log.messages]
+    origin = times[0] if times and log.wall_clock else None
+    for cue, time in zip(log.messages, from_earliest(times) if origin else times, strict=True):
+        cue.start = time
+    notes = noted("passed over as reactions", (cue.place for cue in log.reactions))
+    notes += noted("private messages were left out", log.private)
+    transcript = Transcript.of(log.messages, notes=notes)
+    transcript.date, transcript.origin = log.date, origin
+    return transcript
+
+
+def _header(line: str) -> re.Match[str] | None:
+    return (_HEADERS[0].match(line) or _HEADERS[1].match(line)) if line[:1].isdigit() else None

@@ -1,0 +1,102 @@
+"""Checks that what was read is a conversation, and that little of the file is unexplained."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from assistant.speech.lexicon import word_set
+from assistant.speech.words import is_unspaced, words_of
+from streams.transcripts.encoding import ENCODINGS
+from streams.transcripts.errors import ReadError, at, listed, quoted, unreadable
+from streams.transcripts.layouts.names import SENTENCE_ENDS
+from streams.transcripts.transcript import Cue
+
+# Letters that no Western language puts together: another alphabet's bytes, read as Western ones.
+_GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{4}|[^\W\d][£³¹¿¥¯¾ìùþ][^\W\d]")
+_CODE = re.compile(r"[{};]$|^[{}]|^\S+ ?= ?\S|</?\w+[^<>]*>.*</|\w\(.*\):?$|^(?:import|def|\$) ")
+_SPOKEN = word_set(
+    "i you we me my our your i'm it's that's don't hi hey hello yes yeah yep no ok okay so well "
+    "thanks oh um uh lol what why how please sure right good"
+)
+_LOG_LEVELS = word_set("trace debug info notice warn warning error critical fatal")
+_SAMPLE = 500
+
+
+@dataclass(slots=True)
+class Account:
+    """What a document has besides speech, labels, times and the notes that were recognised."""
+
+    structure: int = 0  # lines of Markdown headings, lists, tables and code
+    unexplained: dict[int, int] = field(default_factory=dict)  # words left out, by line
+    absorbed: list[int] = field(default_factory=list)  # lines in a turn that look like a new one
+
+
+def check_letters(text: str) -> None:
+    """For text whose encoding was guessed."""
+    if found := _GARBLED.search(text):
+        cause = f"{quoted(found[0])} shows that it is in another code page: give its encoding"
+        raise at(text.count("\n", 0, found.start()) + 1, unreadable(cause, "encoding", ENCODINGS))
+
+
+def check_document(cues: list[Cue], account: Account) -> None:
+    """Refuse text that is no transcript, or whose layout was only partly understood."""
+    if not cues:
+        return
+    if reason := _why_no_conversation(cues, account):
+        raise _refusal("not_a_transcript", f"it does not look like a transcript: {reason}")
+    spoken = sum(cue.text.count(" ") + 1 for cue in cues)
+    lost = sum(account.unexplained.values())
+    if lost > max(200, 2 * spoken):
+        where = listed(sorted(account.unexplained))
+        cause = f"{lost:,} of its {lost + spoken:,} words are in nobody's turn ({where})"
+        raise _refusal("unreadable_file", cause)
+    if len(account.absorbed) > max(2, len(cues) / 3):
+        cause = (
+            f"it has {len(cues):,} turns in one layout, and what look like "
+            f"{len(account.absorbed):,} in another ({listed(account.absorbed)})"
+        )
+        raise _refusal("unreadable_file", cause)
+
+
+def _why_no_conversation(cues: list[Cue], account: Account) -> str | None:
+    sample = cues[:: 1 + len(cues) // _SAMPLE]
+    people = Counter(cue.speaker for cue in cues if cue.speaker)
+    if people and all(words_of(name)[-1:] and words_of(name)[-1] in _LOG_LEVELS for name in people):
+        return "it is a program's log"
+    if sum(bool(_CODE.search(cue.text[-300:])) for cue in sample) > max(1, len(sample) / 4):
+        return "it is code or markup"
+    speech = sum(_is_speech(cue.text) for cue in sample) / len(sample)
+    if sum(cue.start is not None for cue in cues) > (0 if people else len(cues) / 2):
+        return None
+    if not people:
+        if account.structure or speech < 0.7 or not _addresses_anyone(sample):
+            return "it has neither speakers nor times"
+        return None
+    # In a conversation people answer each other, and so come back.
+    returns = people.total() - len(people)
+    if speech < (0.2 if returns >= 2 * len(people) else 0.5):
+        return f"its labels, such as {quoted(next(iter(people)))}, are not followed by speech"
+    if returns < len(people) / 3 and account.structure > people.total():
+        return f"it is a document, and labels such as {quoted(next(iter(people)))} do not recur"
+    return None
+
+
+def _is_speech(text: str) -> bool:
+    words = words_of(text[:300])
+    if text.rstrip("\"'”’»)").endswith(SENTENCE_ENDS) or len(words) > 5:
+        return True
+    return any(word in _SPOKEN or is_unspaced(word) for word in words)
+
+
+def _addresses_anyone(cues: list[Cue]) -> bool:
+    """Whether prose is spoken rather than written. Only English can be told here."""
+    words = [word for cue in cues for word in words_of(cue.text[:1000])]
+    english = sum(word in ("the", "and", "of", "to", "is") for word in words) > len(words) / 20
+    spoken = sum(word in _SPOKEN and word not in ("you", "your", "no") for word in words)
+    return not english or spoken > len(words) / 50
+
+
+def _refusal(code: str, cause: str) -> ReadError:
+    return ReadError(
+        code, f"{cause}. To read it anyway, give its format as text", "input_format", ["text"]
+    )

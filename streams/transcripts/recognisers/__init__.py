@@ -1,0 +1,1 @@
+"""JSON from speech recognisers and meeting tools."""

@@ -1,0 +1,118 @@
+"""A JSON object's text, speaker and times, found by the same names as a table's columns."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from streams.transcripts.errors import unreadable
+from streams.transcripts.options import ReadOptions
+from streams.transcripts.tables.columns import columns_of, unit_of
+from streams.transcripts.words import Word, runs
+
+Record = dict[str, Any]
+
+WORD_LISTS = ("words", "word_segments", "elements", "tokens", "items")
+_BEST_GUESS = ("alternatives", "nBest")
+# What stands for an object that is given where a name, a text or a time is expected.
+_INNER = ("name", "displayName", "display_name", "full_name", "relative", "text", "content", "id")
+_SPANS = {"timestamps": ("from", "to"), "timestamp": (0, 1), "time": ("start", "end")}
+_NOT_SAID = ("audio_event", "spacing")
+
+
+def flat(segment: Record) -> Record:
+    """A segment with its best alternative, and any pair of times, as fields of its own."""
+    for key in _BEST_GUESS:
+        if isinstance(guesses := segment.get(key), list) and guesses:
+            segment = segment | object_of(guesses[0])
+    for key, ends in _SPANS.items():
+        if isinstance(span := segment.get(key), dict | list):
+            pair = dict(enumerate(span)) if isinstance(span, list) else span
+            if ends[0] in pair:
+                segment = {"start": pair[ends[0]], "end": pair.get(ends[1])} | segment | {key: None}
+    if "channelTag" in segment:  # Google, with someone on each channel
+        segment = {"speakerTag": f"channel {segment['channelTag']}"} | segment
+    return segment
+
+
+def field_of(record: Record, role: str) -> Any:
+    values = (scalar(record[key]) for key in fields_of(tuple(record))[role])
+    return next((value for value in values if value is not None and value != ""), None)
+
+
+@lru_cache(maxsize=256)
+def fields_of(keys: tuple[str, ...]) -> dict[str, list[str]]:
+    found = columns_of(keys, ReadOptions())
+    return {role: [keys[index] for index in indices] for role, indices in found.items()}
+
+
+def scalar(value: Any) -> Any:
+    if isinstance(value, dict):
+        if value.keys() & {"seconds", "nanos"}:
+            return (seconds_of(value.get("seconds")) or 0) + (
+                seconds_of(value.get("nanos")) or 0
+            ) / 1e9
+        value = next((value[key] for key in _INNER if value.get(key) is not None), None)
+    return None if isinstance(value, dict | list) else value
+
+
+def words_in(records: Iterable[Record]) -> list[Word]:
+    """Punctuation that is an item of its own joins the word before."""
+    words: list[Word] = []
+    for record in records:
+        said = (
+            record.get("punctuated_word") or field_of(record, "text") or record.get("value") or ""
+        )
+        text, kind = str(said).strip(), record.get("type")
+        is_mark = not any(map(str.isalnum, text)) and field_of(record, "start") is None
+        if words and (is_mark or kind in ("punctuation", "punct")):
+            if len(words[-1].text) < 200:
+                words[-1] = words[-1]._replace(text=words[-1].text + text)
+        elif text and kind not in _NOT_SAID:
+            times = (
+                seconds_of(field_of(record, role), fields_of(tuple(record))[role])
+                for role in ("start", "end")
+            )
+            words.append(Word(label_of(field_of(record, "speaker")), text, *times))
+    return words
+
+
+def regrouped(
+    records: Iterable[Record], *, by_time: bool = False, per_second: int = 1
+) -> list[Record]:
+    words = [
+        Word(speaker, text, start and start / per_second, end and end / per_second)
+        for speaker, text, start, end in words_in(records)
+    ]
+    return records_of(runs(sorted(words, key=start_of) if by_time else words, sentences=True))
+
+
+def records_of(words: Iterable[Word]) -> list[Record]:
+    return [word._asdict() for word in words]
+
+
+def seconds_of(value: Any, fields: Iterable[str] = ()) -> float | None:
+    try:
+        number = float(value.removesuffix("s") if isinstance(value, str) else value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number / 1000 if any(unit_of(field) == "ms" for field in fields) else number
+
+
+def label_of(speaker: Any) -> str | None:
+    return None if speaker is None else str(speaker)
+
+
+def start_of(word: Word) -> float:
+    return word.start or 0.0
+
+
+def object_of(value: Any) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def objects(value: Any) -> list[Record]:
+    if value is None:
+        return []
+    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+        raise unreadable("a list of words or segments in it holds something else")
+    return value
