@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers
 
 from assistant.errors import InputError
-from streams.access.tokens import Grant, Signer
+from streams.access.tokens import Grant
 
 SUBPROTOCOL = "meeting-assistant"
 TOKEN_SUBPROTOCOL = "bearer."  # browsers cannot set headers on a WebSocket
@@ -22,20 +22,18 @@ def is_loopback(host: str) -> bool:
 
 
 class Gate:
-    """Keeps other sites' pages out, and finds out who is asking."""
+    """Keeps other sites' pages out, and finds a request's token."""
 
     def __init__(
         self,
-        signer: Signer,
         bound_to: str,
         *,
         origins: Iterable[str] = (),
         hosts: Iterable[str] = (),
         require_tokens: bool = False,
     ) -> None:
-        self._signer = signer
         self.origins = {_origin(origin) for origin in origins}
-        self._hosts = {_hostname(host) for host in hosts}
+        self._hosts = {hostname(host) for host in hosts}
         self._exposed = not is_loopback(bound_to)
         # A public name on loopback means a proxy, and so the outside world.
         self.tokens_required = require_tokens or self._exposed or bool(self._hosts)
@@ -45,7 +43,7 @@ class Gate:
     def check_site(self, headers: Headers, method: str) -> None:
         """Refuse requests that another site makes."""
         host = header(headers, "Host").lower()
-        name = _hostname(host)
+        name = hostname(host)
         # Rebinding a DNS name to this machine takes a name, so a bare address is safe.
         known = is_loopback(name) or name in self._hosts or (self._exposed and _is_address(name))
         if not name or not known:
@@ -62,17 +60,20 @@ class Gate:
         if foreign:
             raise InputError("foreign_origin", "this origin is not allowed: see --allow-origin")
 
-    def identify(self, headers: Headers) -> Grant:
+    def needs_token(self, headers: Headers) -> bool:
+        return self.tokens_required or any(name in headers for name in _PROXY_HEADERS)
+
+    def token_in(self, headers: Headers) -> str | None:
         """A token always counts, even where none is needed, so a private link stays private."""
         if "Authorization" in headers:
             scheme, _, token = header(headers, "Authorization").partition(" ")
-            return self._signer.verify(token.strip() if scheme.lower() == "bearer" else "")
+            return token.strip() if scheme.lower() == "bearer" else ""
         for offer in map(str.strip, header(headers, "Sec-WebSocket-Protocol").split(",")):
             if offer.startswith(TOKEN_SUBPROTOCOL):
-                return self._signer.verify(offer.removeprefix(TOKEN_SUBPROTOCOL))
-        if self.tokens_required or any(name in headers for name in _PROXY_HEADERS):
+                return offer.removeprefix(TOKEN_SUBPROTOCOL)
+        if self.needs_token(headers):
             raise InputError("token_required", "a token is needed: see `meeting-assistant token`")
-        return LOCAL_USER
+        return None
 
 
 def chosen_subprotocol(offers: Sequence[str]) -> str | None:
@@ -95,7 +96,7 @@ def _is_address(host: str) -> bool:
     return True
 
 
-def _hostname(host: str) -> str:
+def hostname(host: str) -> str:
     try:
         parts = urlsplit(host if "://" in host else f"//{host}")
         _ = parts.port  # raises on anything but a port after the name
@@ -106,7 +107,7 @@ def _hostname(host: str) -> str:
 
 def _origin(address: str) -> str:
     """An address as a browser would give it in the Origin header."""
-    if "://" not in address or not _hostname(address) or "*" in address:
+    if "://" not in address or not hostname(address) or "*" in address:
         raise InputError(
             "invalid_setting", f"--allow-origin takes one like https://example.org, not {address}"
         )

@@ -11,23 +11,27 @@ from assistant.errors import InputError
 from assistant.messages import check_meeting_id, clean_name
 from streams.journal import Journal
 
-Role = Literal["admin", "publisher", "host", "participant"]
+Role = Literal["admin", "publisher", "host", "participant", "guest"]  # a guest may only join
 
 _SECRET_NOTE = "token-secret"
 _ALGORITHM = "HS256"
 
 
 class Grant(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What a token allows. `speaker` is the participant's name at the time of issue, `iat`."""
+    """What a token allows.
+
+    `speaker` is the participant's name at the time of issue: `iat`, and where known the meeting's
+    `seq`. `incarnation` keeps a token from opening a later meeting that has the same id.
+    """
 
     role: Role
     meeting: str | None = None
     speaker: str | None = None
     iat: float = 0.0
     exp: float = float("inf")
-
-    def allows(self, roles: tuple[Role, ...], meeting: str | None) -> bool:
-        return self.role == "admin" or (self.role in roles and self.meeting == meeting)
+    incarnation: int = 0
+    seq: int | None = None
+    link: str | None = None  # the id of the link that it came from
 
 
 def new_grant(role: Role, meeting: str | None, speaker: str | None, seconds: float) -> Grant:

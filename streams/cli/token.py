@@ -35,21 +35,26 @@ def token(
     """
     import asyncio
 
-    from streams.access.tokens import Signer, new_grant
+    from streams.access.authority import Authority
+    from streams.access.tokens import new_grant
     from streams.journal import open_journal
 
     if not (role or revoke_all):
         raise click.UsageError("name a role, as in `meeting-assistant token admin`")
-    grant = role and new_grant(role, meeting, speaker, _seconds(expires))
+    seconds = _seconds(expires)
+    if role:
+        new_grant(role, meeting, speaker, seconds)  # a mistake must not cost every earlier token
 
     async def issue() -> None:
         async with open_journal(data, nats) as journal:
-            signer = Signer(journal)
+            authority = Authority(journal)
+            signer = authority.signer
             await (signer.revoke_all() if revoke_all else signer.refresh())
             if revoke_all:
                 click.echo("Every earlier token is revoked.", err=True)
-            if grant:
-                click.echo(signer.sign(grant))
+            if role:
+                grant = await authority.grant(role, meeting, speaker, seconds)
+                click.echo(await authority.token(grant))
 
     asyncio.run(issue())
 

@@ -2,18 +2,13 @@
 
 import asyncio
 import logging
-import ssl
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from assistant.errors import InputError
+from streams.access.authority import Authority
 from streams.access.gate import Gate, is_loopback
 from streams.access.signature import RecallSignature
-from streams.access.tokens import Signer
-from streams.hosting.abandoned import end_abandoned
-from streams.hosting.batch import BatchRouter
-from streams.hosting.intake import Intake
-from streams.hosting.meetings import HostedMeetings
+from streams.hosting.service import open_hosting
 from streams.hosting.shared_models import SharedModels
 from streams.journal import open_journal
 from streams.server.connections.registry import OpenConnections
@@ -22,6 +17,8 @@ from streams.server.listener import Listener
 from streams.server.routes import build_app
 from streams.server.services import Services
 from streams.server.settings import Settings
+from streams.server.site import Site
+from streams.server.subscriptions.states import States
 from streams.server.subscriptions.subscribers import Subscribers
 from streams.tasks import Tasks
 
@@ -38,64 +35,77 @@ async def running_server(
 
     Leaving the block drains: every message that was taken is stored and answered first.
     """
+    async with running_services(settings, models) as services:
+        yield services.site.url
+
+
+@asynccontextmanager
+async def running_services(
+    settings: Settings, models: SharedModels | None = None
+) -> AsyncIterator[Services]:
+    """As `running_server`, but the block is given the server's parts."""
     async with AsyncExitStack() as stack:
-        tls = _tls(settings)
-        journal = await stack.enter_async_context(
-            open_journal(settings.data, settings.nats, serving=True)
-        )
-        signer = Signer(journal)
-        await signer.refresh()
+        site = Site(settings)
         gate = Gate(
-            signer,
             settings.host,
             origins=settings.allow_origin,
             hosts=settings.allow_host,
-            require_tokens=settings.require_tokens,
+            require_tokens=settings.require_tokens or settings.share,
         )
+        journal = await stack.enter_async_context(
+            open_journal(settings.data, settings.nats, serving=True)
+        )
+        authority = Authority(journal)
+        await authority.signer.refresh()
         models = models or await asyncio.to_thread(
             SharedModels.load, settings.encoder, settings.model, settings.alerts
         )
-        hosted = HostedMeetings(
-            journal, models, most=settings.max_meetings, idle=settings.idle_after
+        hosting = await stack.enter_async_context(
+            open_hosting(
+                journal,
+                models,
+                most=settings.max_meetings,
+                idle=settings.idle_after,
+                end_after=settings.end_after,
+                language=settings.language,
+            )
         )
-        router: BatchRouter = hosted
-        if settings.nats:
-            from streams.hosting.cluster import joined_cluster
-
-            router = await stack.enter_async_context(joined_cluster(journal, hosted))
         if settings.mqtt:
             from streams.mqtt import Broker, MqttBridge
 
             broker = Broker.parse(settings.mqtt, settings.mqtt_ca)
             bridge = MqttBridge(broker, journal, settings.mqtt_prefix, text=settings.mqtt_text)
-            await stack.enter_async_context(bridge.running(hosted, router))
+            await stack.enter_async_context(bridge.running(hosting.hosted, hosting.router))
 
-        intake = Intake(router)
-        secret = settings.recall_secret
+        subscribers, secret = Subscribers(journal), settings.recall_secret
         services = Services(
             settings=settings,
+            site=site,
             journal=journal,
-            intake=intake,
+            models=models,
+            hosting=hosting,
+            intake=hosting.intake,
             gate=gate,
-            signer=signer,
-            connections=OpenConnections(signer, settings.max_connections),
-            subscribers=Subscribers(journal),
-            feeds=Switchboard(journal, intake),
+            authority=authority,
+            connections=OpenConnections(journal, authority, settings.max_connections),
+            subscribers=subscribers,
+            states=States(journal, hosting, models, subscribers, authority.name_changes),
+            feeds=Switchboard(journal, hosting.intake),
             recall_signature=None if secret is None else RecallSignature(secret),
         )
-        listener = await Listener.open(build_app(services), settings.host, settings.port, tls)
+        listener = await Listener.open(build_app(services), settings.host, settings.port, site.tls)
+        site.port = listener.port
         stack.push_async_callback(_drain, listener, services)
         chores = Tasks()
         stack.push_async_callback(chores.finish)
-        chores.start(hosted.vacate_idle())
         chores.start(services.connections.close_lapsed())
-        chores.start(end_abandoned(journal, router, intake, settings.end_after))
+        chores.start(services.connections.close_ended_links())
 
-        if gate.tokens_required:
+        if gate.tokens_required and not settings.share:
             log.info("tokens are required: make one with `meeting-assistant token`")
-        if not tls and not is_loopback(settings.host):
-            log.warning("speech and tokens travel unencrypted: use --tls-cert, or a TLS proxy")
-        yield _address(listener.port, settings, secure=tls is not None)
+        if not site.tls and not is_loopback(settings.host):
+            log.warning("speech and tokens travel unencrypted: use --share, or --tls-cert")
+        yield services
 
 
 async def _drain(listener: Listener, services: Services) -> None:
@@ -105,25 +115,3 @@ async def _drain(listener: Listener, services: Services) -> None:
     await asyncio.sleep(0.05)  # for the last replies and events to be written
     await services.connections.close_all()
     await listener.close()
-
-
-def _tls(settings: Settings) -> ssl.SSLContext | None:
-    if settings.tls_cert is None:
-        if settings.tls_key:
-            raise InputError("invalid_setting", "--tls-key needs --tls-cert")
-        return None
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    try:
-        context.load_cert_chain(settings.tls_cert, settings.tls_key)
-    except ssl.SSLError as error:
-        raise InputError(
-            "invalid_setting",
-            f"--tls-cert and --tls-key are not a PEM certificate and its key: {error}",
-        ) from None
-    return context
-
-
-def _address(port: int, settings: Settings, *, secure: bool) -> str:
-    host = {"": "localhost", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-    host = f"[{host}]" if ":" in host else host
-    return f"{'https' if secure else 'http'}://{host}:{port}"

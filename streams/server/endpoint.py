@@ -2,8 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
@@ -11,12 +12,15 @@ from websockets.frames import CloseCode
 
 from assistant.errors import InputError
 from streams.access.tokens import Role
+from streams.protocol import Close
 from streams.server.connections.websocket import Socket
 from streams.server.context import RequestContext
 from streams.server.responses import respond_json
 
 WEBSOCKET = "WEBSOCKET"  # in place of a method
 ANYONE = None  # in place of roles: no token is asked for
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)]
 
 
 @dataclass(frozen=True)
@@ -47,23 +51,26 @@ class Endpoint:
         request = RequestContext(scope["app"].state.services, scope, receive, send)
         if self.roles is not ANYONE:
             await request.authorize(self.roles)
-        if self.writes:
-            request.feeds(request.meeting)
-        code = CloseCode.INTERNAL_ERROR
+        closing: tuple[int, str] = CloseCode.INTERNAL_ERROR, ""
         try:
+            if self.writes:
+                await request.admit_publisher()
             result = await self.handler(request)
-            code = CloseCode.NORMAL_CLOSURE
+            closing = CloseCode.NORMAL_CLOSURE, ""
         except ClientDisconnect:
             result = Response(status_code=400)
-        except InputError:
+        except InputError as error:
+            is_gone = error.code == "meeting_deleted"
+            if is_gone and self.method == WEBSOCKET and request.connection is None:
+                await request.accept()  # a browser can read a close code, but no status
             if request.connection is None:
                 raise
-            code = CloseCode.TRY_AGAIN_LATER  # it is too late for a status
+            closing = Close.MEETING_GONE if is_gone else CloseCode.TRY_AGAIN_LATER, error.message
         finally:
             if request.connection:
                 request.services.connections.remove(request.connection)
             if isinstance(request.connection, Socket):
-                await request.connection.finish(code)
+                await request.connection.finish(*closing)
         if request.connection is None:
             response = result if isinstance(result, Response) else respond_json(result, self.status)
             await response(scope, receive, send)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from dataclasses import dataclass
 
 import msgspec
 
@@ -19,23 +20,31 @@ IN_FLIGHT = 128  # beyond this a publisher is not read from, which slows it down
 Submitted = tuple[str | None, Answer]  # a message's id, and its answer to come
 
 
-def submit_json(intake: Intake, meeting: str, text: str | bytes, *, speech: bool) -> Submitted:
-    try:
-        fields = parse_json(text)
-    except InputError as error:
-        return None, answered(Refusal.of(error))
-    return submit_fields(intake, meeting, fields, speech=speech)
+@dataclass(frozen=True)
+class Publisher:
+    """A sender of messages to one meeting. `speaks` says whether it may speak for people."""
 
+    intake: Intake
+    meeting: str
+    incarnation: int
+    speaks: bool
 
-def submit_fields(intake: Intake, meeting: str, fields: object, *, speech: bool) -> Submitted:
-    """Submit decoded JSON as a message. `speech` says whether the sender may speak for people."""
-    try:
-        message = to_message(fields)
-        if isinstance(message, Utterance | Chat) and not speech:
-            raise InputError("forbidden", "only a publisher may send utterances and chat")
-    except InputError as error:
-        return id_in(fields), answered(Refusal.of(error))
-    return message.id, intake.submit(meeting, message)
+    def submit_json(self, text: str) -> Submitted:
+        try:
+            fields = parse_json(text)
+        except InputError as error:
+            return None, answered(Refusal.of(error))
+        return self.submit(fields)
+
+    def submit(self, fields: object) -> Submitted:
+        """Submit decoded JSON as a message."""
+        try:
+            message = to_message(fields)
+            if isinstance(message, Utterance | Chat) and not self.speaks:
+                raise InputError("forbidden", "only a publisher may send utterances and chat")
+        except InputError as error:
+            return id_in(fields), answered(Refusal.of(error))
+        return message.id, self.intake.submit(self.meeting, message, self.incarnation)
 
 
 async def reply_for(submitted: Submitted) -> Reply:
@@ -51,13 +60,19 @@ async def reply_to(submissions: AsyncIterator[Submitted], socket: Socket) -> Non
 
     async def send_replies() -> None:
         while submitted := await waiting.get():
-            await socket.send(await reply_for(submitted))
+            reply = await reply_for(submitted)
+            await socket.send(reply)
+            if isinstance(reply, Error) and reply.code == "meeting_deleted":
+                raise InputError(reply.code, reply.message)
 
-    async with asyncio.TaskGroup() as tasks:
-        tasks.create_task(send_replies())
-        async for submitted in submissions:
-            await waiting.put(submitted)
-        await waiting.put(None)
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(send_replies())
+            async for submitted in submissions:
+                await waiting.put(submitted)
+            await waiting.put(None)
+    except* InputError as refusals:
+        raise refusals.exceptions[0] from None
 
 
 def reply_frame(message_id: str | None, refusal: Refusal | None) -> bytes:

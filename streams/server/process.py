@@ -7,24 +7,26 @@ import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from streams.server.app import running_server
+from streams.server.app import running_services
 from streams.server.logs import configure_logging
 from streams.server.settings import Settings
+from streams.server.sharing import sharing_notice
 
 
 def serve_until_stopped(settings: Settings, when_ready: Callable[[str], Awaitable[None]]) -> None:
     """Serve until SIGTERM or Ctrl-C, then drain. `when_ready` is given the server's address."""
     configure_logging()
     allow_many_sockets()
-    sys.setswitchinterval(0.001)  # how long a worker thread can keep the event loop waiting
     # A full collection stops every meeting, for half a second with a thousand of them. These make
     # one due after about a million more objects are alive, instead of every few seconds.
     gc.set_threshold(10_000, 5, 20)
 
     async def main() -> None:
-        async with running_server(settings) as address:
+        async with running_services(settings) as services:
             gc.freeze()  # the models never become garbage, so collections need not visit them
-            await when_ready(address)
+            await when_ready(services.site.url)
+            if settings.share:
+                print(await sharing_notice(services), file=sys.stderr)
             await asyncio.Future()
 
     def stop(*_: object) -> None:

@@ -20,6 +20,7 @@ _CODES_OF_STATUS = {
     HTTPStatus.METHOD_NOT_ALLOWED: "method_not_allowed",
     HTTPStatus.CONFLICT: (
         "meeting_exists meeting_ended id_conflict name_in_use not_listening meeting_damaged"
+        " meeting_importing"
     ),
     HTTPStatus.REQUEST_ENTITY_TOO_LARGE: "body_too_large file_too_large",
     HTTPStatus.UPGRADE_REQUIRED: "upgrade_required",

@@ -17,12 +17,14 @@ from streams.server.endpoints import (
     events,
     imports,
     ingest,
+    invitations,
     links,
     meetings,
     operations,
     pages,
     reports,
     sources,
+    state,
 )
 from streams.server.middleware import SecurityHeaders, SiteCheck
 from streams.server.responses import refuse
@@ -33,6 +35,8 @@ _MODULES = (
     events,
     meetings,
     links,
+    invitations,
+    state,
     imports,
     reports,
     sources,

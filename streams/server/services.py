@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 
+from streams.access.authority import Authority
 from streams.access.gate import Gate
 from streams.access.signature import RecallSignature
-from streams.access.tokens import Signer
 from streams.hosting.intake import Intake
+from streams.hosting.service import Hosting
+from streams.hosting.shared_models import SharedModels
 from streams.journal import Journal
 from streams.server.connections.registry import OpenConnections
 from streams.server.feeds.switchboard import Switchboard
 from streams.server.settings import Settings
+from streams.server.site import Site
+from streams.server.subscriptions.states import States
 from streams.server.subscriptions.subscribers import Subscribers
 
 
@@ -17,10 +21,14 @@ from streams.server.subscriptions.subscribers import Subscribers
 class Services:
     settings: Settings
     journal: Journal
+    site: Site
+    models: SharedModels
+    hosting: Hosting
     intake: Intake
     gate: Gate
-    signer: Signer
+    authority: Authority
     connections: OpenConnections
     subscribers: Subscribers
+    states: States
     feeds: Switchboard
     recall_signature: RecallSignature | None

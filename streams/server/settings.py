@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -14,21 +16,39 @@ class Settings:
     encoder: str | None = None
     model: str | None = None
     alerts: Path | None = None
+    language: str | None = None
+    speech_model: str = "small"
+    voice_model: Path | None = None
 
+    share: bool = False
     allow_origin: tuple[str, ...] = ()
     allow_host: tuple[str, ...] = ()
     require_tokens: bool = False
     tls_cert: Path | None = None
     tls_key: Path | None = None
+
     recall_secret: str | None = field(default=None, repr=False)
+    zoom_client_id: str | None = None
+    zoom_client_secret: str | None = field(default=None, repr=False)
+    zoom_secret_token: str | None = field(default=None, repr=False)
 
     mqtt: str | None = field(default=None, repr=False)
     mqtt_prefix: str = "meeting-assistant"
     mqtt_ca: Path | None = None
     mqtt_text: bool = False
 
+    webhook: tuple[str, ...] = field(default=(), repr=False)
+    webhook_secret: str | None = field(default=None, repr=False)
+    webhook_names: bool = False
+
     max_meetings: int = 5_000
     max_connections: int = 20_000
+    max_audio_streams: int = 16
     idle_after: float = 600
     end_after: float = 7200
     stall_after: float = 20
+
+    @property
+    def folder(self) -> Path:
+        """For uploads and the certificate, also where the journal is on NATS."""
+        return self.data or user_data_path("meeting-assistant", appauthor=False)

@@ -7,18 +7,22 @@ import subprocess
 import time
 import urllib.error
 import urllib.request
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from urllib.parse import quote
 
+import msgspec
 import pytest
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from assistant.alerts import AlertSettings
-from assistant.encoders import load_encoder
 from assistant.events import encode_event
 from assistant.forecast import load_forecaster
 from assistant.meeting import Meeting
+from streams.access.authority import Authority
 from streams.client import Client
 from streams.hosting.shared_models import SharedModels
+from streams.journal import open_journal
 from streams.server.app import running_server
 from streams.server.settings import Settings
 from tests.support import COMMAND
@@ -48,6 +52,28 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"} if token else {}
+
+
+async def make_token(data, role, meeting=None, speaker=None, seconds=600):
+    async with open_journal(data) as journal:
+        authority = Authority(journal)
+        await authority.signer.refresh()
+        return await authority.token(await authority.grant(role, meeting, speaker, seconds))
+
+
+async def knock(server, method, path, is_socket, headers):
+    """The status of a request, where an open WebSocket counts as 200."""
+    if not is_socket:
+        return (await server.fetch(path, headers, method))[0]
+    try:
+        async with server.socket(path, additional_headers=headers):
+            return 200
+    except InvalidStatus as refused:
+        return refused.response.status_code
+
+
 class Address:
     """What a user can do with a server's address."""
 
@@ -58,12 +84,13 @@ class Address:
     def client(self, token=None, **options):
         return Client(self.url, token, **options)
 
-    def socket(self, path, **options):
+    def socket(self, path, token=None, **options):
+        options.setdefault("additional_headers", bearer(token))
         return connect(self.url + path, max_size=None, close_timeout=0.2, proxy=None, **options)
 
-    def get(self, path, headers=None, method="GET"):
+    def get(self, path, headers=None, method="GET", body=None):
         """Status, headers and body. It blocks, so use `fetch` beside a server in this process."""
-        request = urllib.request.Request(self.http + path, headers=headers or {}, method=method)
+        request = urllib.request.Request(self.http + path, body, headers or {}, method=method)
         try:
             response = _DIRECT.open(request, timeout=60)
         except urllib.error.HTTPError as error:
@@ -73,6 +100,28 @@ class Address:
 
     async def fetch(self, *arguments, **options):
         return await asyncio.to_thread(self.get, *arguments, **options)
+
+    async def call(self, method, path, body=None, token=None):
+        """The status and the decoded answer. A body other than bytes is sent as JSON."""
+        if body is not None and not isinstance(body, bytes):
+            body = msgspec.json.encode(body)
+        status, _, answer = await self.fetch(path, bearer(token), method, body)
+        return status, json.loads(answer)
+
+    async def ask(self, *arguments, **options):
+        """The answer to a `call` that must succeed."""
+        status, answer = await self.call(*arguments, **options)
+        assert status < 300, answer
+        return answer
+
+    async def imported(self, name, data, query="", token=None):
+        """The job of an import, once it has finished."""
+        job = await self.ask("POST", f"/v1/imports?name={quote(name)}&{query}", data, token)
+        async with asyncio.timeout(240):
+            while job["state"] == "running":
+                await asyncio.sleep(0.02)
+                job = await self.ask("GET", f"/v1/imports/{job['id']}", token=token)
+        return job
 
     async def metric(self, name):
         lines = (await self.fetch("/metrics"))[2].decode().splitlines()
@@ -98,7 +147,7 @@ class Address:
 @asynccontextmanager
 async def serving(data, forecaster=None, **settings):
     """A server on this event loop."""
-    models = SharedModels(load_encoder(), forecaster or load_forecaster(), AlertSettings())
+    models = SharedModels(None, forecaster or load_forecaster(), AlertSettings())
     async with running_server(Settings(**{"port": 0, "data": data} | settings), models) as http:
         yield Address(http)
 
@@ -148,6 +197,22 @@ async def exchange(socket, frame):
 
 async def receive(socket):
     return json.loads(await asyncio.wait_for(socket.recv(), 60))
+
+
+async def close_code(socket):
+    """Read on until the server closes, and give its code."""
+    with suppress(ConnectionClosed):
+        while True:
+            await receive(socket)
+    return socket.close_code
+
+
+async def pushed(socket, condition):
+    """The first pushed state that meets a condition."""
+    while True:
+        state = (await receive(socket)).get("state")
+        if state and condition(state):
+            return state
 
 
 def undisturbed(meeting, messages):

@@ -3,10 +3,13 @@
 import asyncio
 import socket
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from streams import metrics
+
+# JSON documents as bytes to `write`. Connections that share the function can share the bytes.
+Encode = Callable[[Iterable[bytes]], bytes]
 
 _KERNEL_BUFFER_BYTES = 2**18  # or the system holds megabytes for each stalled reader
 
@@ -15,19 +18,19 @@ class Connection(ABC):
     """`writable` is set while the client keeps up, and once it has gone."""
 
     def __init__(
-        self, transport: asyncio.Transport, writable: asyncio.Event, stall_after: float
+        self,
+        transport: asyncio.Transport,
+        writable: asyncio.Event,
+        stall_after: float,
+        encode: Encode,
     ) -> None:
         self.transport = transport
+        self.encode = encode
         self._writable = writable
         self._stall_after = stall_after
         if sock := transport.get_extra_info("socket"):
             with suppress(OSError):  # the client has gone already
                 sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER_BYTES)
-
-    @staticmethod
-    @abstractmethod
-    def encode(payloads: Iterable[bytes]) -> bytes:
-        """JSON documents as bytes to `write`, the same for every connection of this kind."""
 
     @property
     @abstractmethod

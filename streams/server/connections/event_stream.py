@@ -1,30 +1,43 @@
 """An open response of server-sent events."""
 
 import asyncio
-from collections.abc import Iterable
+from functools import cache
 
 import msgspec
 from starlette.types import Receive, Send
 
-from streams.server.connections.base import Connection
+from streams.server.connections.base import Connection, Encode
 
 _MOST_PENDING_BYTES = 2**16
 _KEEP_ALIVE_SECONDS = 15  # proxies close a response that is silent for a minute
 
 
-class _Position(msgspec.Struct):
+class _Numbered(msgspec.Struct):
     seq: int
-    at: int = 0
 
 
-_position_of = msgspec.json.Decoder(_Position).decode
+_numbered = msgspec.json.Decoder(_Numbered).decode
+
+
+@cache
+def _encoder(incarnation: int) -> Encode:
+    """Where a meeting's id was used before, an event's id also says which meeting it is of."""
+    start = b"id: %d:" % incarnation if incarnation else b"id: "
+    return lambda events: b"".join(
+        b"%s%d\ndata: %s\n\n" % (start, _numbered(event).seq, event) for event in events
+    )
 
 
 class EventStream(Connection):
     def __init__(
-        self, transport: asyncio.Transport, receive: Receive, send: Send, stall_after: float
+        self,
+        transport: asyncio.Transport,
+        receive: Receive,
+        send: Send,
+        stall_after: float,
+        incarnation: int,
     ) -> None:
-        super().__init__(transport, asyncio.Event(), stall_after)
+        super().__init__(transport, asyncio.Event(), stall_after, _encoder(incarnation))
         self._writable.set()
         self._receive = receive
         self._send = send
@@ -32,16 +45,6 @@ class EventStream(Connection):
         self._more = asyncio.Event()
         self._closing = False
         self._gone = asyncio.Event()
-
-    @staticmethod
-    def encode(payloads: Iterable[bytes]) -> bytes:
-        return b"".join(b"id: %d\ndata: %s\n\n" % (_position_of(e).seq, e) for e in payloads)
-
-    @staticmethod
-    def encode_with_times(payloads: Iterable[bytes]) -> bytes:
-        """For a meeting whose id was used before, where a seq alone does not say which it is of."""
-        positions = ((_position_of(event), event) for event in payloads)
-        return b"".join(b"id: %d@%d\ndata: %s\n\n" % (p.seq, p.at, e) for p, e in positions)
 
     @property
     def open(self) -> bool:

@@ -16,10 +16,8 @@ def framed(payloads: Iterable[bytes]) -> bytes:
 
 
 class Socket(Connection):
-    encode = staticmethod(framed)
-
     def __init__(self, protocol: WebSocketProtocol, stall_after: float) -> None:
-        super().__init__(protocol.transport, protocol.writable, stall_after)
+        super().__init__(protocol.transport, protocol.writable, stall_after, framed)
         self._protocol = protocol
         self._conn = protocol.conn
         self._exhausted = False
@@ -66,9 +64,9 @@ class Socket(Connection):
         async for _ in self.frames():
             pass  # left unread, what a client says would block its closing frame
 
-    async def finish(self, code: int) -> None:
+    async def finish(self, code: int, reason: str) -> None:
         """Close once the endpoint has stopped reading."""
         if self.open:
-            self._protocol.start_close(code, "")
+            self._protocol.start_close(code, reason)
         self._protocol.discard_messages()
         await self._abort_unless(self._protocol.gone)

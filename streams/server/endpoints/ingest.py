@@ -17,12 +17,11 @@ from streams.server.context import RequestContext
 from streams.server.endpoint import WEBSOCKET, Endpoint
 from streams.server.ingest import (
     IN_FLIGHT,
+    Publisher,
     Submitted,
     id_in,
     reply_for,
     reply_to,
-    submit_fields,
-    submit_json,
 )
 from streams.server.responses import respond_json, status_of
 
@@ -40,11 +39,9 @@ class Replies(msgspec.Struct):
 
 async def over_socket(request: RequestContext) -> None:
     socket = await request.accept(await request.state_headers(request.meeting))
-    intake, speech = request.services.intake, request.role != "host"
+    publisher = _publisher(request)
     submissions = (
-        submit_json(intake, request.meeting, frame, speech=speech)
-        if isinstance(frame, str)
-        else (None, answered(_BINARY))
+        publisher.submit_json(frame) if isinstance(frame, str) else (None, answered(_BINARY))
         async for frame in socket.frames()
     )
     await reply_to(submissions, socket)
@@ -71,11 +68,16 @@ async def by_post(request: RequestContext) -> Response:
     return respond_json(Replies(replies), status_of(first_error.code) if first_error else 200)
 
 
+def _publisher(request: RequestContext) -> Publisher:
+    intake, speaks = request.services.intake, request.role != "host"
+    return Publisher(intake, request.meeting, request.incarnation, speaks)
+
+
 def _submissions(
     request: RequestContext, messages: list[object], replies: list[Reply]
 ) -> Iterator[Submitted]:
     """After passing trouble the rest are refused too, or they would overtake those to be resent."""
-    intake, speech = request.services.intake, request.role != "host"
+    publisher = _publisher(request)
     trouble: Refusal | None = None
     for message in messages:
         if replies and isinstance(last := replies[-1], Error) and last.code in _STOPPING:
@@ -85,7 +87,7 @@ def _submissions(
         elif isinstance(message, InputError):
             yield None, answered(Refusal.of(message))
         else:
-            yield submit_fields(intake, request.meeting, message, speech=speech)
+            yield publisher.submit(message)
 
 
 def _split(body: bytes) -> list[object]:

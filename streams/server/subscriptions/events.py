@@ -5,34 +5,35 @@ When it falls behind it is written nothing, and reads on from the journal at its
 """
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from websockets.frames import CloseCode
 
 from assistant.events import decode_event, encode_event, type_of
-from streams.access.participant import ParticipantView
-from streams.journal import Journal, StorageError, Update
+from streams.access.participant import shown_to
+from streams.access.person import TokenHolder, link_ended
+from streams.hosting.shared_models import SharedModels
+from streams.journal import DamagedError, Journal, StorageError, Update
 from streams.protocol import Close
-from streams.server.connections.base import Connection
-
-_Encode = Callable[[Iterable[bytes]], bytes]
+from streams.server.connections.base import Connection, Encode
 
 _ENDED_REMEMBERED = 1000  # in a cluster the same update can come twice
 _RETRY_SECONDS = 0.5
+_BATCH_BYTES = 2**16
 
 
 class Selection(NamedTuple):
     """Which events a subscriber wants, and how much of them it may see."""
 
     types: frozenset[str] | None
-    view: ParticipantView | None
+    holder: TokenHolder | None  # of a participant's token
 
     def of(self, update: Update, skip: int) -> Iterator[bytes]:
         events: Iterable[bytes] = (update.events or [])[skip:]
-        if self.view:
-            shown = map(self.view.show, map(decode_event, events))
+        if holder := self.holder:
+            shown = (shown_to(holder, decode_event(event)) for event in events)
             events = (encode_event(event) for event in shown if event)
         return (event for event in events if self.types is None or type_of(event) in self.types)
 
@@ -52,6 +53,7 @@ class EventSubscription:
         self._behind: dict[str, None] = {}  # an ordered set
         self._ended: dict[str, None] = {}
         self._latest = 0  # of a single meeting, as far as is known
+        self._filtering = False  # a thread is using the selection
         self._wake = asyncio.Event()
 
     def start_after(self, meeting: str, seq: int) -> None:
@@ -63,19 +65,18 @@ class EventSubscription:
         summary, connection = update.summary, self._connection
         sent = self._sent.get(summary.id, update.after)
         if sent < summary.seq:
-            if (
-                update.events is None
-                or sent < update.after
-                or not (connection and connection.ready)
-            ):
+            is_next = update.events is not None and sent >= update.after
+            if not (is_next and connection and connection.ready) or self._filtering:
                 self._latest = max(self._latest, summary.seq)
                 self.start_after(summary.id, sent)
                 return
-            encode = _encoded if self._selection.view else _encoded_once
+            encode = _encoded if self._selection.holder else _encoded_once
             connection.write(
                 encode(update, sent - update.after, self._selection, connection.encode)
             )
             sent = self._sent[summary.id] = summary.seq
+        if self._selection.holder and self._selection.holder.name is None:
+            self.close(Close.TOKEN_LAPSED, link_ended().message)
         if not summary.ended:
             return
         if self.meeting is None:
@@ -94,15 +95,15 @@ class EventSubscription:
         self.closing = self.closing or (code, reason)
         self._wake.set()
 
-    async def run(self, connection: Connection, journal: Journal) -> None:
+    async def run(self, connection: Connection, journal: Journal, models: SharedModels) -> None:
         """Send events until either end closes."""
         self._connection = connection
         async with asyncio.TaskGroup() as tasks:
-            sending = tasks.create_task(self._send(connection, journal))
+            sending = tasks.create_task(self._send(connection, journal, models))
             await connection.wait_closed()
             sending.cancel()
 
-    async def _send(self, connection: Connection, journal: Journal) -> None:
+    async def _send(self, connection: Connection, journal: Journal, models: SharedModels) -> None:
         """Catch up whenever behind, until it is time to close."""
         while connection.open and not self.closing:
             if not self._behind:
@@ -112,22 +113,38 @@ class EventSubscription:
             meeting = next(iter(self._behind))
             del self._behind[meeting]
             try:
-                await self._catch_up(connection, journal, meeting)
+                await self._catch_up(connection, journal, models, meeting)
+            except DamagedError as error:
+                self._forget(meeting)
+                if self.meeting:
+                    self.close(CloseCode.INTERNAL_ERROR, error.message)
             except StorageError:
                 self._fall_behind(meeting)
                 await asyncio.sleep(_RETRY_SECONDS)
         await connection.drain()
         await connection.close(*self.closing or ())
 
-    async def _catch_up(self, connection: Connection, journal: Journal, meeting: str) -> None:
+    async def _catch_up(
+        self, connection: Connection, journal: Journal, models: SharedModels, meeting: str
+    ) -> None:
         await connection.drain()  # first, so that a stalled subscriber holds no pages in memory
         if meeting not in self._sent:
             return
-        async for page in journal.read(meeting, self._sent[meeting]):
+        async for update in stored_updates(journal, meeting, self._sent[meeting]):
             await connection.drain()
             if not connection.open or self.closing or meeting not in self._sent:
                 return
-            self.offer(Update.of(page))
+            skip = self._sent[meeting] - update.after
+            if self._selection.holder and self._sent[meeting] < update.summary.seq:
+                # Each event has to be decoded, which would hold up the event loop.
+                work = update, skip, self._selection, connection.encode
+                self._filtering = True
+                try:
+                    connection.write(await models.run(meeting, _encoded, *work, heavy=True))
+                finally:
+                    self._filtering = False
+                self._sent[meeting] = update.summary.seq
+            self.offer(update)
 
     def _forget(self, meeting: str) -> None:
         for kept in (self._sent, self._behind, self._ended):
@@ -138,7 +155,27 @@ class EventSubscription:
         self._wake.set()
 
 
-def _encoded(update: Update, skip: int, selection: Selection, encode: _Encode) -> bytes:
+async def stored_updates(journal: Journal, meeting: str, after: int) -> AsyncIterator[Update]:
+    """The stored events after a seq, in batches. Those before any damage come before its error."""
+    events: list[bytes] = []
+    summary, size, damage = None, 0, None
+    try:
+        async for page in journal.read(meeting, after):
+            more, summary = page.events, page.summary
+            events += more
+            size += sum(map(len, more))
+            if size >= _BATCH_BYTES:
+                yield Update(summary, summary.seq - len(events), events)
+                events, size = [], 0
+    except DamagedError as error:
+        damage = error
+    if summary and events:
+        yield Update(summary, summary.seq - len(events), events)
+    if damage:
+        raise damage
+
+
+def _encoded(update: Update, skip: int, selection: Selection, encode: Encode) -> bytes:
     return encode(selection.of(update, skip))
 
 

@@ -1,85 +1,132 @@
 import asyncio
 import json
+import re
 import ssl
+from functools import partial
 
 import pytest
 import trustme
-from websockets.exceptions import InvalidStatus
 
 from assistant import End, Utterance
 from streams.access.gate import Gate
-from streams.access.tokens import Signer, new_grant
 from streams.client import ClientError
-from streams.journal import open_journal
-from tests.streams.servers import exchange, serving
+from streams.server.routes import ENDPOINTS
+from tests.streams.servers import bearer, exchange, knock, make_token, serving
 from tests.support import run_command
 
-EVERYONE = "nobody forged expired admin publisher host participant outsider"
+EVERYONE = "nobody forged expired admin publisher host participant guest outsider"
+M = "/v1/meetings/m"
 
-# Method, path, whether it is a WebSocket, and who gets in. The outsider hosts another meeting.
-DOORS = [
-    ("GET", "/v1/meetings/m/ingest", True, "admin publisher host"),
-    ("GET", "/v1/meetings/m/sources/recall", True, "admin publisher"),
-    ("GET", "/v1/meetings/m/sources/deepgram", True, "admin publisher"),
-    ("GET", "/v1/rooms/m/sources/jitsi?sessionId=s", True, "admin publisher"),
-    ("GET", "/v1/meetings/m/events", True, "admin host participant"),
-    ("GET", "/v1/events", True, "admin"),
-    ("GET", "/v1/meetings", False, "admin"),
-    ("GET", "/v1/meetings/m", False, "admin host participant"),
-    ("GET", "/v1/meetings/m/report", False, "admin host"),
-    ("GET", "/v1/meetings/m/token?speaker=Bo", False, "admin host"),
-    ("GET", "/metrics", False, "admin"),
-    ("GET", "/healthz", False, EVERYONE),
-    ("GET", "/v1/schema", False, EVERYONE),
-    ("GET", "/", False, EVERYONE),
-    ("GET", "/meetings/m", False, EVERYONE),
-    ("GET", "/meetings/m/me", False, EVERYONE),
-    ("GET", "/static/home.html", False, EVERYONE),
-    ("DELETE", "/v1/meetings/m", False, "admin"),
-]
+# Who gets past the token check. The outsider hosts another meeting.
+DOORS = {
+    f"WEBSOCKET {M}/ingest": "admin publisher host",
+    f"POST {M}/ingest": "admin publisher host",
+    f"WEBSOCKET {M}/sources/recall": "admin publisher",
+    f"WEBSOCKET {M}/sources/deepgram": "admin publisher",
+    "WEBSOCKET /v1/rooms/m/sources/jitsi?sessionId=s": "admin publisher",
+    f"WEBSOCKET {M}/events": "admin host participant",
+    f"GET {M}/events": "admin host participant",
+    f"WEBSOCKET {M}/state": "admin host participant",
+    f"GET {M}/state": "admin host participant",
+    f"GET {M}/state?until=0": "admin host",
+    f"GET {M}/history": "admin host",
+    f"GET {M}/transcript": "admin host",
+    f"GET {M}/report": "admin host",
+    f"GET {M}": "admin host participant guest",
+    f"PATCH {M}": "admin host",
+    f"GET {M}/token?speaker=Bo": "admin host",
+    f"GET {M}/links": "admin host",
+    f"POST {M}/links": "admin host",
+    f"DELETE {M}/links": "admin host",
+    f"DELETE {M}/links/none": "admin host",
+    f"GET {M}/invitation": "admin host",
+    f"POST {M}/invitation": "admin host",
+    f"POST {M}/join": "admin guest",
+    "WEBSOCKET /v1/events": "admin",
+    "GET /v1/meetings": "admin",
+    "POST /v1/meetings": "admin",
+    "GET /metrics": "admin",
+    "GET /v1/me": "admin publisher host participant guest outsider",
+    "GET /healthz": EVERYONE,
+    "GET /v1/server": EVERYONE,
+    "GET /v1/schema": EVERYONE,
+    "GET /v1/openapi.json": EVERYONE,
+    "GET /": EVERYONE,
+    "GET /meetings/m": EVERYONE,
+    "GET /meetings/m/me": EVERYONE,
+    "GET /p": EVERYONE,
+    "GET /static/home.html": EVERYONE,
+    f"DELETE {M}/invitation": "admin host",  # these two spoil the tokens, so they come last
+    f"DELETE {M}": "admin",
+}
 
 
-async def make_token(data, role, meeting=None, speaker=None, seconds=600):
-    async with open_journal(data) as journal:
-        signer = Signer(journal)
-        await signer.refresh()
-        return signer.sign(new_grant(role, meeting, speaker, seconds))
-
-
-def bearer(token):
-    return {"Authorization": f"Bearer {token}"} if token else {}
-
-
-async def knock(server, method, path, is_socket, headers):
-    if not is_socket:
-        return (await server.fetch(path, headers, method))[0]
-    try:
-        async with server.socket(path, additional_headers=headers):
-            return 200
-    except InvalidStatus as refused:
-        return refused.response.status_code
-
-
-@pytest.mark.parametrize(("method", "path", "is_socket", "admitted"), DOORS)
-async def test_every_role_at_every_endpoint(tmp_path, method, path, is_socket, admitted):
+async def test_every_role_at_every_endpoint(tmp_path):
     tokens = {
         "nobody": None,
         "forged": await make_token(tmp_path / "another server", "admin"),
         "expired": await make_token(tmp_path, "admin", seconds=-1),
         "publisher": await make_token(tmp_path, "publisher", "m"),
-        "host": await make_token(tmp_path, "host", "m"),
         "participant": await make_token(tmp_path, "participant", "m", "Ana"),
+        "guest": await make_token(tmp_path, "guest", "m"),
         "outsider": await make_token(tmp_path, "host", "m2"),
+        "host": await make_token(tmp_path, "host", "m"),
         "admin": await make_token(tmp_path, "admin"),
     }
     async with serving(tmp_path, require_tokens=True) as server:
         await server.publish("m", [Utterance("Ana", "Hello.")], tokens["publisher"])
-        for who, token in tokens.items():
-            foreign = bearer(token) | {"Origin": "https://elsewhere.example"}
-            assert await knock(server, method, path, is_socket, foreign) == 403, who
-            refusal = 401 if who in ("nobody", "forged", "expired") else 403
-            expected = 200 if who in admitted.split() else refusal
-            assert await knock(server, method, path, is_socket, bearer(token)) == expected, who
+        for door, admitted in DOORS.items():
+            method, path = door.split()
+            request = partial(knock, server, method, path, method == "WEBSOCKET")
+            foreign = bearer(tokens["admin"]) | {"Origin": "https://elsewhere.example"}
+            assert await request(foreign) == 403, door
+            for who, token in tokens.items():
+                status = await request(bearer(token))
+                if who in admitted.split():
+                    assert status in (200, 201, 202, 400, 404), (door, who)
+                else:
+                    unknown = who in ("nobody", "forged", "expired")
+                    assert status == (401 if unknown else 403), (door, who)
+
+
+async def test_no_address_of_the_api_is_open_by_mistake(tmp_path):
+    open_to_all = {door.split()[1] for door, admitted in DOORS.items() if admitted == EVERYONE}
+    async with serving(tmp_path, require_tokens=True) as server:
+        for endpoint in ENDPOINTS:
+            path = re.sub(r"{[^}]*}", "m", endpoint.path)
+            if path.startswith("/v1/") and path not in open_to_all and "zoom" not in path:
+                method = endpoint.method
+                assert await knock(server, method, path, method == "WEBSOCKET", {}) == 401, path
+
+
+async def test_a_token_for_another_meeting_says_which_it_opens(tmp_path):
+    async with serving(tmp_path) as server:
+        token = await make_token(tmp_path, "host", "weekly")
+        for path in ("/v1/meetings/m/state", "/v1/meetings"):
+            status, problem = await server.call("GET", path, token=token)
+            assert (status, problem["code"], problem["meeting"]) == (403, "other_meeting", "weekly")
+        assert (await server.ask("GET", "/v1/me", token=token))["meeting"] == "weekly"
+        assert (await server.ask("GET", "/v1/server", token="stale"))["tokens_required"] is False
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "https://elsewhere.example"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"},
+        {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "iframe"},
+    ],
+    ids=str,
+)
+async def test_a_foreign_form_cannot_post(server, headers):
+    form = b'{"speaker": "Ana", "text": "a=b"}'
+    for path in ("/v1/meetings", "/v1/meetings/m/ingest", "/v1/imports?name=a.jsonl"):
+        status, *_ = await server.fetch(
+            path, headers | {"Content-Type": "text/plain"}, "POST", form
+        )
+        assert status == 403
+    assert (await server.ask("GET", "/v1/meetings"))["meetings"] == []
 
 
 @pytest.mark.parametrize(
@@ -121,7 +168,7 @@ async def test_an_allowed_origin_can_read(tmp_path):
      ("localhost", ["meet.example"], True)],
 )  # fmt: skip
 def test_tokens_are_required_wherever_others_can_come(bound_to, hosts, required):
-    assert Gate(None, bound_to, hosts=hosts).tokens_required is required
+    assert Gate(bound_to, hosts=hosts).tokens_required is required
 
 
 async def test_static_files_stay_in_their_folder(server):

@@ -66,7 +66,9 @@ async def test_sigterm_answers_whatever_it_stored(tmp_path):
         assert (socket.close_code, await stopping) == (1001, 0)
     acknowledged = sum(reply["type"] == "ack" for reply in replies)
     assert {reply["code"] for reply in replies[acknowledged:]} <= {"shutting_down"}
-    exported = run_command("meetings", "export", "m", "--data", server.data).stdout.splitlines()
+    exported = run_command(
+        "meetings", "export", "m", "--messages", "--data", server.data
+    ).stdout.splitlines()
     assert len(exported) == acknowledged
     assert "Secret" not in server.log.read_text()
 

@@ -156,7 +156,7 @@ async def test_two_publishers_keep_their_own_order(server):
 
 async def test_each_limit_has_its_own_error(tmp_path):
     async with serving(tmp_path, max_meetings=1, max_connections=2) as server:
-        await server.publish("m", [Join(f"P{number}") for number in range(MAX_SPEAKERS)])
+        await server.publish("m", [Utterance(f"P{n}", "Yes.") for n in range(MAX_SPEAKERS)])
         async with server.socket(INGEST) as first, server.socket("/v1/meetings/n/ingest") as second:
             assert (await exchange(first, HELLO))["code"] == "too_many_speakers"
             assert (await exchange(second, HELLO))["code"] == "too_many_meetings"
