@@ -1,0 +1,1 @@
+"""How well the pipeline hears, on simulated meetings and on real excerpts."""

@@ -1,0 +1,1 @@
+"""One meeting's sound turned into utterances. It is synchronous and reads no clock."""
