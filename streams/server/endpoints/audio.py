@@ -54,7 +54,9 @@ async def stream_audio(request: RequestContext) -> None:
         session, stream = request.services.audio.connect(meeting, query, peer, own)
     except InputError as error:
         peer.write(Error(error.code, error.message))
-        await socket.finish(CloseCode.TRY_AGAIN_LATER if error.code in PASSING_ERRORS else REFUSED)
+        await socket.finish(
+            CloseCode.TRY_AGAIN_LATER if error.code in PASSING_ERRORS else REFUSED, ""
+        )
         return
     try:
         async for frame in socket.frames():
