@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from assistant.messages import clean_language
+from streams.cli.listen import audio_options
 from streams.cli.options import analysis_options, journal_options, setting
 from streams.server.settings import Settings
 
@@ -30,6 +31,7 @@ def _seconds(flag: str, default: float, meaning: str) -> Callable[[_F], _F]:
 @journal_options
 @analysis_options
 @setting("--language", metavar="CODE", help="The language of meetings that name none, as in de.")
+@audio_options
 @setting("--allow-origin", metavar="URL", multiple=True, help="Admit pages from your own site.")
 @setting("--allow-host", metavar="NAME", multiple=True, help="A name that this server goes by.")
 @setting("--require-tokens", is_flag=True, help="Ask for tokens on loopback too.")

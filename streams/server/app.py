@@ -8,11 +8,14 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from streams.access.authority import Authority
 from streams.access.gate import Gate, is_loopback
 from streams.access.signature import RecallSignature
+from streams.audio.service import AudioService
 from streams.hosting.service import open_hosting
 from streams.hosting.shared_models import SharedModels
 from streams.journal import open_journal
 from streams.server.connections.registry import OpenConnections
 from streams.server.feeds.switchboard import Switchboard
+from streams.server.imports.jobs import ImportJobs
+from streams.server.imports.spool import Spool
 from streams.server.listener import Listener
 from streams.server.routes import build_app
 from streams.server.services import Services
@@ -78,6 +81,9 @@ async def running_services(
             await stack.enter_async_context(bridge.running(hosting.hosted, hosting.router))
 
         subscribers, secret = Subscribers(journal), settings.recall_secret
+        states = States(journal, hosting, models, subscribers, authority.name_changes)
+        audio = AudioService(settings.audio, states.set_listening)
+        hosting.intake.intercept = audio.intercept
         services = Services(
             settings=settings,
             site=site,
@@ -85,14 +91,17 @@ async def running_services(
             models=models,
             hosting=hosting,
             intake=hosting.intake,
+            imports=ImportJobs(hosting.importer, Spool(settings.folder / "uploads")),
             gate=gate,
             authority=authority,
             connections=OpenConnections(journal, authority, settings.max_connections),
             subscribers=subscribers,
-            states=States(journal, hosting, models, subscribers, authority.name_changes),
+            states=states,
+            audio=audio,
             feeds=Switchboard(journal, hosting.intake),
             recall_signature=None if secret is None else RecallSignature(secret),
         )
+        journal.on_deleted += [services.imports.forget, audio.forget]
         listener = await Listener.open(build_app(services), settings.host, settings.port, site.tls)
         site.port = listener.port
         stack.push_async_callback(_drain, listener, services)
@@ -110,6 +119,8 @@ async def running_services(
 
 async def _drain(listener: Listener, services: Services) -> None:
     listener.stop_accepting()
+    await services.imports.close()
+    await services.audio.close()
     await services.feeds.finish(_DRAIN_SECONDS)  # first: services send nothing twice
     await services.intake.drain(_DRAIN_SECONDS)
     await asyncio.sleep(0.05)  # for the last replies and events to be written

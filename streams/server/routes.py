@@ -14,6 +14,7 @@ from starlette.types import Receive, Scope, Send
 from assistant.errors import InputError
 from streams.server.endpoint import WEBSOCKET
 from streams.server.endpoints import (
+    audio,
     events,
     imports,
     ingest,
@@ -39,6 +40,7 @@ _MODULES = (
     state,
     imports,
     reports,
+    audio,
     sources,
     operations,
     pages,

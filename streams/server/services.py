@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from streams.access.authority import Authority
 from streams.access.gate import Gate
 from streams.access.signature import RecallSignature
+from streams.audio.service import AudioService
 from streams.hosting.intake import Intake
 from streams.hosting.service import Hosting
 from streams.hosting.shared_models import SharedModels
 from streams.journal import Journal
 from streams.server.connections.registry import OpenConnections
 from streams.server.feeds.switchboard import Switchboard
+from streams.server.imports.jobs import ImportJobs
 from streams.server.settings import Settings
 from streams.server.site import Site
 from streams.server.subscriptions.states import States
@@ -25,10 +27,12 @@ class Services:
     models: SharedModels
     hosting: Hosting
     intake: Intake
+    imports: ImportJobs
     gate: Gate
     authority: Authority
     connections: OpenConnections
     subscribers: Subscribers
     states: States
+    audio: AudioService
     feeds: Switchboard
     recall_signature: RecallSignature | None

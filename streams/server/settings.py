@@ -5,6 +5,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from streams.audio.settings import AudioSettings
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -17,7 +19,7 @@ class Settings:
     model: str | None = None
     alerts: Path | None = None
     language: str | None = None
-    speech_model: str = "small"
+    speech_model: str = AudioSettings.speech_model
     voice_model: Path | None = None
 
     share: bool = False
@@ -43,7 +45,7 @@ class Settings:
 
     max_meetings: int = 5_000
     max_connections: int = 20_000
-    max_audio_streams: int = 16
+    max_audio_streams: int = AudioSettings.max_streams
     idle_after: float = 600
     end_after: float = 7200
     stall_after: float = 20
@@ -52,3 +54,9 @@ class Settings:
     def folder(self) -> Path:
         """For uploads and the certificate, also where the journal is on NATS."""
         return self.data or user_data_path("meeting-assistant", appauthor=False)
+
+    @property
+    def audio(self) -> AudioSettings:
+        return AudioSettings(
+            self.speech_model, self.voice_model, self.language, self.max_audio_streams
+        )

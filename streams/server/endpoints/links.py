@@ -78,6 +78,7 @@ async def remove_person(request: RequestContext) -> Withdrawn:
     """Remove someone: withdraw all of their links, stop their microphone, and have them leave."""
     speaker = clean_name("speaker", request.query(SpeakerQuery).speaker)
     links = [link for link, name in await held_links(request) if name == speaker]
+    request.services.audio.remove(request.meeting, speaker)
     withdrawn = await withdraw(request, links)
     try:
         await request.summary()

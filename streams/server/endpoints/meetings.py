@@ -133,7 +133,8 @@ async def _described(request: RequestContext, meeting: str) -> MeetingInfo:
 
 
 def _info(request: RequestContext, listing: Listing) -> MeetingInfo:
-    return MeetingInfo(**asdict(listing), listening=listing.id in request.services.states.listening)
+    status = request.services.states.listening.get(listing.id)
+    return MeetingInfo(**asdict(listing), listening=bool(status and status.listening))
 
 
 _MEETING = "/v1/meetings/{meeting}"

@@ -5,7 +5,6 @@ import shlex
 import shutil
 import sys
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +14,8 @@ from starlette.responses import Response
 
 from streams.access.gate import is_loopback
 from streams.access.tokens import Role
+from streams.audio.recording import MAX_RECORDING_BYTES
+from streams.audio.settings import has_extra
 from streams.protocol import json_schema
 from streams.server.context import RequestContext
 from streams.server.endpoint import ANYONE, Endpoint
@@ -69,10 +70,10 @@ async def server_info(request: RequestContext) -> ServerInfo:
         version("meeting-assistant"),
         needs_token,
         request.services.site.share_url,
-        find_spec("faster_whisper") is not None,
+        has_extra(),
         _command() if is_local else _COMMAND,  # a path may hold a user's name
         MAX_FILE_BYTES,
-        0,
+        MAX_RECORDING_BYTES,
     )
 
 

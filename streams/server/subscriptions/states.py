@@ -13,6 +13,7 @@ from assistant.errors import InputError
 from assistant.state import State, private_state
 from streams.access.authority import meeting_deleted
 from streams.access.person import NameChanges, TokenHolder, link_ended
+from streams.audio.protocol import Status
 from streams.hosting.service import Hosting
 from streams.hosting.shared_models import SharedModels
 from streams.journal import DamagedError, Journal, Update
@@ -30,10 +31,10 @@ _ALIVE = framed([b'{"type":"alive"}'])
 
 
 class StateFrame(msgspec.Struct, tag_field="type", tag="state"):
-    """`state` is null until the meeting begins."""
+    """`state` is null until the meeting begins. A participant is told only whether it listens."""
 
     state: State | None
-    listening: object
+    listening: Status | bool | None
 
 
 def own_state(state: State, holder: TokenHolder) -> State:
@@ -63,10 +64,10 @@ class States:
         self.models = models
         self.subscribers = subscribers
         self.name_changes = name_changes
-        self.listening: dict[str, object] = {}
+        self.listening: dict[str, Status] = {}
         self._pushes: dict[str, _StatePush] = {}
 
-    def set_listening(self, meeting: str, status: object) -> None:
+    def set_listening(self, meeting: str, status: Status | None) -> None:
         """Tell a meeting's pages how it is being listened to, or with None that it is not."""
         if status is None:
             self.listening.pop(meeting, None)
@@ -182,12 +183,14 @@ class _StatePush:
                 self._chores.start(viewer.socket.close(code, reason))
 
 
-def _frames(state: State | None, listening: object, viewers: list[_Viewer]) -> list[bytes]:
-    def frame(shown: State | None, status: object) -> bytes:
+def _frames(state: State | None, listening: Status | None, viewers: list[_Viewer]) -> list[bytes]:
+    def frame(shown: State | None, status: Status | bool | None) -> bytes:
         return framed([msgspec.json.encode(StateFrame(shown, status))])
 
     whole = frame(state, listening) if any(not viewer.holder for viewer in viewers) else b""
     return [
-        frame(state and own_state(state, holder), listening is not None) if holder else whole
+        frame(state and own_state(state, holder), bool(listening and listening.listening))
+        if holder
+        else whole
         for holder in (viewer.holder for viewer in viewers)
     ]

@@ -156,6 +156,15 @@ async def test_a_correction_tells_neither_side_about_the_other(server):
     assert (his.type, his.speaker, his.was) == ("corrected", "Bo", None)
 
 
+async def test_an_alert_about_several_people_reaches_each_alone(server):
+    silent = ["Ana", "Ottoline"]
+    await server.publish("m", [*map(Join, silent), *invented_utterances(260, "XYZ"), End()])
+    [alert, *_] = [e for e in await server.events("m", types=["alert"]) if e.names == silent]
+    own = await server.events("m", await link_for(server, "Ana"), types=["alert"])
+    assert [e.names for e in own if e.seq == alert.seq] == [["Ana"]]
+    assert b"Ottoline" not in b"".join(map(encode_event, own))
+
+
 async def test_a_token_of_the_first_release_still_opens_its_person(tmp_path):
     async with serving(tmp_path) as server:
         await server.publish("m", [Utterance("A", "One."), Utterance("B", "Two.")])

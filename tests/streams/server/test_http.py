@@ -55,6 +55,12 @@ async def test_a_whole_meeting_with_curl_alone(server, tmp_path):
     events = map(json.loads, fields((await following.communicate())[0], "data:"))
     assert [event["type"] for event in events] == ["utterance", "utterance", "corrected", "ended"]
 
+    (file := tmp_path / "call.txt").write_text("Ana: Shall we start?\nBo: Yes.\nAna: Good.\n")
+    job = await answer_to("--data-binary", f"@{file}", f"{server.http}/v1/imports?name=call.txt")
+    while job["state"] == "running":
+        job = await answer_to(f"{server.http}/v1/imports/{job['id']}")
+    assert (await answer_to(f"{server.http}/v1/meetings/{job['meetings'][0]}"))["utterances"] == 3
+
 
 async def test_server_sent_events_resume_and_then_tell_a_browser_to_stop(server):
     await server.publish("m", [*invented_utterances(3), End()])

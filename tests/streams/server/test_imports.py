@@ -1,0 +1,94 @@
+import asyncio
+
+import msgspec
+
+from tests.streams.servers import ServerProcess, eventually, serving
+from tests.support import invented_utterances
+
+TALK = b"Ana: Shall we start?\nBo: Yes, let us.\nAna: Good.\n"
+LONG = b"\n".join(map(msgspec.json.encode, invented_utterances(6000)))
+
+
+def uploads(data):
+    return [path for path in data.glob("uploads/*/*") if path.name != "lock"]
+
+
+async def listed(server):
+    return [meeting["id"] for meeting in (await server.ask("GET", "/v1/meetings"))["meetings"]]
+
+
+async def under_way(server):
+    job = await server.ask("POST", "/v1/imports?name=long.jsonl", LONG)
+    while not job["done"]:
+        await asyncio.sleep(0.02)
+        job = await server.ask("GET", f"/v1/imports/{job['id']}")
+    assert job["done"] < job["total"]
+    return job
+
+
+async def test_the_same_file_is_recognised_and_another_takes_a_free_id(tmp_path):
+    async with serving(tmp_path) as server:
+        first = await server.imported("Weekly Sync.txt", TALK, "series=Weekly")
+        again = await server.imported("Weekly Sync.txt", TALK)
+        other = await server.imported("Weekly Sync.txt", TALK + b"Bo: Bye.\n")
+        assert [job["duplicate"] for job in (first, again, other)] == [False, True, False]
+        assert first["meetings"] == again["meetings"] != other["meetings"]
+        stored = await server.ask("GET", f"/v1/meetings/{first['meetings'][0]}")
+        assert (stored["title"], stored["series"], stored["ended"]) == (
+            "Weekly Sync",
+            "Weekly",
+            True,
+        )
+        assert not uploads(tmp_path)
+
+        await server.ask("DELETE", f"/v1/imports/{other['id']}")
+        await server.ask("DELETE", f"/v1/meetings/{first['meetings'][0]}")
+        assert await server.ask("GET", "/v1/imports") == {"imports": []}
+        assert await listed(server) == other["meetings"]
+
+
+async def test_a_failure_offers_the_choices_that_settle_it(server):
+    table = b"who,alpha,beta\nAna,Shall we start?,We could begin today.\nBo,Yes we can.,No.\n"
+    failed = await server.imported("t.csv", table, "text_column=gamma")
+    assert (failed["state"], failed["error"]["option"]) == ("failed", "text_column")
+    assert "beta" in failed["error"]["choices"]
+    assert "--" not in failed["error"]["message"]
+    job = await server.imported("t.csv", table, "text_column=beta&speaker_column=who")
+    history = await server.ask("GET", f"/v1/meetings/{job['meetings'][0]}/history")
+    assert history["lines"][0]["text"] == "We could begin today."
+
+
+async def test_each_kind_of_file_has_its_own_limit(server):
+    for name, limit in (("a.vtt", "100 MB"), ("a.mp3", "recording")):
+        headers = {"Content-Length": str(10**11)}
+        status, _, body = await server.fetch(f"/v1/imports?name={name}", headers, "POST", b"")
+        assert (status, limit in body.decode()) == (413, True)
+
+
+async def test_an_import_is_unlisted_until_done_and_cancelling_leaves_nothing(tmp_path):
+    async with serving(tmp_path) as server:
+        job = await under_way(server)
+        assert await listed(server) == []
+        cancelled = await server.ask("DELETE", f"/v1/imports/{job['id']}")
+        assert (cancelled["state"], cancelled["error"]["code"]) == ("failed", "cancelled")
+        assert (await listed(server), uploads(tmp_path)) == ([], [])
+
+
+async def test_an_upload_that_is_cut_short_leaves_nothing(tmp_path):
+    async with serving(tmp_path) as server:
+        _, writer = await asyncio.open_connection("127.0.0.1", int(server.http.rpartition(":")[2]))
+        writer.write(b"POST /v1/imports HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999\r\n\r\n")
+        writer.write(TALK)
+        await eventually(lambda: uploads(tmp_path))
+        writer.close()
+        await eventually(lambda: not uploads(tmp_path))
+        assert await server.ask("GET", "/v1/imports") == {"imports": []}
+
+
+async def test_after_a_kill_neither_the_upload_nor_half_a_meeting_is_left(tmp_path):
+    with ServerProcess(tmp_path) as server:
+        await under_way(server)
+        server.kill()
+        assert uploads(server.data)
+        await asyncio.to_thread(server.start)
+        assert (await listed(server), uploads(server.data)) == ([], [])
