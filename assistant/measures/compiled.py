@@ -5,15 +5,16 @@ spares it reference counting (`_nrt`), and lets any number of threads run it at 
 """
 
 import inspect
+import os
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
+from platformdirs import user_cache_path
 
 _F = TypeVar("_F", bound=Callable[..., object])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -21,10 +22,23 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: _F) -> _F:
     """A function that Python calls: compiled on first use, kept on disk, run without the GIL."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # no folder is writable, so every process has to compile
-        compiled._cache = _Cache(function)
-    return cast(_F, compiled)
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder(function))
+    try:
+        compiled = numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # no folder is writable, so every process has to compile
+        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = usual_folder
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        try:
+            return compiled(*arguments)
+        except Exception:  # a kernel raises nothing, so its cache entry is damaged
+            compiled.recompile()
+            return compiled(*arguments)
+
+    return cast(_F, call)
 
 
 def helper(function: _F) -> _F:
@@ -37,18 +51,9 @@ def inline(function: _F) -> _F:
     return cast(_F, numba.njit(inline="always")(function))
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """What `cache=True` gives, but quicker to load and aware of helpers in other files."""
-
-    def __init__(self, function: Callable[..., object]) -> None:
-        super().__init__(function)
-        sources = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
-        self._sources = zlib.crc32(b"".join(map(Path.read_bytes, sources)))
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # numba would first import all that it can compile, and SciPy, which takes far longer.
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
-
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return *super()._index_key(signature, codegen), self._sources
+def _cache_folder(function: Callable[..., object]) -> Path:
+    """One for each version of a kernel's folder, since numba misses changes to its helpers."""
+    sources = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
+    version = zlib.crc32(b"".join(map(Path.read_bytes, sources)))
+    usual = user_cache_path("meeting-assistant", appauthor=False) / "kernels"
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or usual) / f"{version:08x}"

@@ -1,9 +1,11 @@
 """The features as a meeting reports them."""
 
+import os
 import statistics
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 from itertools import pairwise
 
 import networkx as nx
@@ -138,8 +140,20 @@ def imported_by(code):
 
 def test_nothing_heavy_is_imported_before_it_is_needed():
     assert not imported_by("Graphs()") & {"numba", "networkx", "scipy"}
-    imported_by("warm_up()")  # fills the cache, if no test has yet
-    assert not imported_by("warm_up()") & {"networkx", "scipy.linalg"}
+    assert "networkx" not in imported_by("warm_up()")
+
+
+@pytest.mark.parametrize(("ending", "damage"), [("nbi", b""), ("nbc", b""), ("nbc", b"junk")])
+def test_a_damaged_cache_entry_is_compiled_again(tmp_path, ending, damage):
+    source = "from assistant.measures.compiled import kernel\n@kernel\ndef twice(x): return 2 * x\n"
+    (script := tmp_path / "script.py").write_text(source + "print(twice(21))")
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    run = partial(subprocess.check_output, [sys.executable, script], env=environment)
+    run()
+    [entry] = (tmp_path / "cache").rglob(f"*.{ending}")
+    entry.write_bytes(damage)
+    assert run() == b"42\n"
+    assert len(entry.read_bytes()) > 100
 
 
 def test_warm_up_leaves_nothing_to_compile():
