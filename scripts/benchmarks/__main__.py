@@ -13,6 +13,7 @@ NAMES = (
     "cluster",
     "readers",
     "pages",
+    "audio",
 )
 
 for name in sys.argv[1:] or NAMES:

@@ -66,7 +66,7 @@ def _against_peers(name: str, speech: Speech) -> Iterator[Row]:
         for act, vector in speech[:-1]:
             meeting.handle(act, vector)
         meeting.hear(*speech[-1])
-        times.append(seconds(meeting.close_window))
+        times.append(seconds(meeting.work))
     speakers = len(meeting.graphs.language.speakers)
     work = f"Window boundary: {name}, {len(speech):,} acts, {speakers} speakers"
     ours, graph = statistics.median(times), meeting.graphs.language.to_networkx()
@@ -86,14 +86,14 @@ def _by_length(speech: Speech) -> Iterator[Row]:
     hearing, closing = [], []
 
     def close() -> None:
-        window = meeting.close_window()[0]
+        window = meeting.work()[0]
         assert isinstance(window, WindowEvent)
         if any(0 <= length - len(hearing) < 3 * WINDOW_ACTS for length in LENGTHS):
             meeting.graphs.measure(window)
 
     for act, vector in speech:
         hearing.append(seconds(partial(meeting.hear, act, vector)))
-        if meeting.window_due:
+        if meeting.work_due:
             closing.append(seconds(close))
         if len(hearing) in LENGTHS:
             speakers = len(meeting.graphs.language.speakers)

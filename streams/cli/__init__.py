@@ -9,7 +9,7 @@ from assistant.errors import InputError
 from streams.terminal import printable
 
 _COMMANDS = (
-    "demo", "serve", "replay", "watch", "analyze", "convert",
+    "listen", "demo", "serve", "replay", "watch", "analyze", "convert",
     "follow", "meetings", "token", "schema", "train", "evaluate",
 )  # fmt: skip
 

@@ -1,12 +1,11 @@
 """`demo`: serve, and replay an invented meeting."""
 
-import os
 import socket
-import sys
 from pathlib import Path
 
 import click
 
+from streams.browser import open_page
 from streams.cli.options import analysis_options, setting
 from streams.cli.replay import Speed
 from streams.demo import MEETING, SPEED
@@ -51,7 +50,7 @@ def demo(
         page = f"{address}/meetings/{_MEETING_ID}"
         click.echo(f"An invented meeting is playing at {page}\n")
         if not no_browser:
-            _open(page)
+            open_page(page)
         client = Client(address)
         async with client.publisher(_MEETING_ID) as publisher:
             playing = replay_messages(publisher, recording.messages, speed)
@@ -76,12 +75,3 @@ def _usual_port() -> int:
     except OSError:
         return 0
     return Settings.port
-
-
-def _open(page: str) -> None:
-    import threading
-    import webbrowser
-
-    # Without a screen, a text browser would take over the terminal.
-    if sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-        threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
