@@ -1,7 +1,7 @@
 """One meeting, from messages to events and state. Serving, analysis and training all run this."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -15,14 +15,14 @@ from assistant.analysis.snapshot import episodes_of, state_of
 from assistant.analysis.vectors import Vectors
 from assistant.encoders import Encoder
 from assistant.errors import InputError
-from assistant.events import Event, ForecastEvent, WindowEvent, encode_event
+from assistant.events import Event, ForecastEvent, WindowEvent
 from assistant.forecast import Forecaster, load_forecaster
 from assistant.forecast.paper import PaperForecaster
 from assistant.measures.graphs import Graphs
 from assistant.messages import Correct, Dismiss, Message, Retract, text_of
 from assistant.speech.fragment import Vector
 from assistant.state import History, State
-from assistant.transcript import Description, Embedding, Entry, Roster, Transcript
+from assistant.transcript import Description, Entry, Roster, Transcript
 
 _BATCH = 4096  # messages embedded together by `run`
 
@@ -104,7 +104,8 @@ class Meeting:
             InputError: The message cannot be taken. The meeting is as it was.
         """
         if vector is None and (text := text_of(message)):
-            [vector] = self.encoder.encode([text])
+            encoder = self.encoder
+            return self._finish(self.hear(message, encoder.encode([text])[0], None, encoder.name))
         return self._finish(self.hear(message, vector))
 
     def run(self, messages: Iterable[Message]) -> Iterator[Event]:
@@ -163,10 +164,10 @@ class Meeting:
 
         Args:
             at: The message's arrival, which its events will carry.
-            encoder: The name of the model that made `vector`, if it may not be this meeting's.
+            encoder: The name of the model that made `vector`. Without it, the vector is trusted.
         """
         revision = self._transcript.revision
-        outcome = self._transcript.take(message, self._embedding(vector, encoder))
+        outcome = self._transcript.take(message, None if vector is None else (vector, encoder))
         self._announcer.at = at
         self._took(message, revision)
         if not isinstance(outcome, Entry):
@@ -199,7 +200,7 @@ class Meeting:
         """Take back a stored message, and note the events that subscribers were sent for it."""
         revision = self._transcript.revision
         with suppress(InputError):  # an earlier release told apart people whom this one does not
-            self._transcript.restore(message, self._embedding(vector, encoder))
+            self._transcript.restore(message, None if vector is None else (vector, encoder))
         self._announcer.restore(events)
         self._took(message, revision)
 
@@ -211,9 +212,6 @@ class Meeting:
         while self.work_due:
             events += self.work()
         return events
-
-    def _embedding(self, vector: Vector | None, encoder: str | None) -> Embedding | None:
-        return None if vector is None else (vector, encoder or self._vectors.encoder_name)
 
     def _took(self, message: Message, revision: int) -> None:
         """Drop whatever the message has made untrue."""
@@ -266,10 +264,3 @@ class Meeting:
         is_news = analysis.window.index >= self._announcer.windows
         is_needed = is_news or isinstance(self._forecaster, PaperForecaster)
         return analysis.close_window(measure=self._measures_graphs and is_needed)
-
-    # Until their callers have moved.
-    window_due = work_due
-    close_window = work
-
-    def recall(self, message: Message, vector: Vector | None, events: Sequence[Event]) -> None:
-        self.restore(message, vector, [encode_event(event) for event in events])

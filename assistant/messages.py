@@ -14,6 +14,7 @@ from assistant.limits import MAX_ID_CHARS, MAX_NAME_CHARS, MAX_SECONDS, MAX_SPEA
 
 MEETING_ID = re.compile(r"[A-Za-z0-9_.-]{1,128}")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_SPACES = re.compile(r"\s+")
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{1,8}){0,3}")
 # Joiners shape Persian, Indic scripts and emoji, so they go only where they can shape nothing.
 _INVISIBLE = re.compile(
@@ -303,7 +304,8 @@ def clean_language(code: str) -> str:
 def _visible(name: str) -> str:
     if not name.isascii():
         name = unicodedata.normalize("NFC", _INVISIBLE.sub("", name))
-    return " ".join(name.split())
+    # Japanese names are written with a wide space, which is seen and so is kept.
+    return _SPACES.sub(lambda run: "\u3000" if "\u3000" in run[0] else " ", name.strip())
 
 
 def _check_text(field: str, text: object, most: int, too_long: str | None = None) -> None:

@@ -60,7 +60,7 @@ class Vectors:
     def lacks(self, entry: Entry) -> bool:
         if entry.embedding is None:
             return isinstance(entry.sent, Utterance)
-        return entry.embedding[1] != self.encoder_name
+        return entry.embedding[1] not in (None, self.encoder_name)
 
     def fill(self, entries: Iterable[Entry]) -> None:
         """Embed the utterances that have no vector, or one from another model."""

@@ -60,10 +60,6 @@ class Roster:
         """Each person's present name."""
         return [identity.name for identity in self if not identity.merged_into]
 
-    @property
-    def present(self) -> list[str]:  # until its caller has moved
-        return self.everyone
-
     def by_id(self, person_id: str) -> Identity | None:
         return self._identities.get(person_id)
 

@@ -44,7 +44,7 @@ from assistant.transcript.roster import Identity, Roster
 if TYPE_CHECKING:
     from assistant.speech.fragment import Vector
 
-Embedding = tuple["Vector", str]  # with its model's name
+Embedding = tuple["Vector", str | None]  # with its model's name, where that is known
 
 
 @dataclass(eq=False, slots=True)

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
@@ -16,11 +17,13 @@ import click
 
 from assistant.errors import InputError
 from assistant.events import Event
-from assistant.messages import End, Message
+from assistant.messages import Describe, End, Message
 from streams.cli.inputs import Inputs, input_options, show_notes
 from streams.cli.options import analysis_options
-from streams.report.outputs import Analysis, Output
-from streams.report.tables import TABLES
+from streams.report.alias_file import read_aliases, with_aliases
+from streams.report.analysed import Analysed, analysed, as_corrected, as_sent
+from streams.report.outputs import Output
+from streams.tables.columns import COLUMNS
 from streams.transcripts import MAX_FILE_BYTES, ReadOptions, Recording, parse_recordings
 from streams.transcripts.jsonl import bounded_lines, is_message_line, line_messages
 
@@ -45,7 +48,13 @@ _FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".csv": "csv", ".html": "html", ".htm": 
     type=click.Path(path_type=Path),
     help="A file; or a folder, for all CSV tables or several reports.  [default: standard output]",
 )
-@click.option("--table", type=click.Choice(list(TABLES)), help="Write only this CSV table.")
+@click.option("--table", type=click.Choice(list(COLUMNS)), help="Write only this CSV table.")
+@click.option(
+    "--aliases",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Labels that are one person's, on lines such as `Jane Roe = janeroe = jroe`.",
+)
 @analysis_options
 @input_options
 def analyze(
@@ -53,30 +62,46 @@ def analyze(
     output_format: str | None,
     output: Path | None,
     table: str | None,
+    aliases: Path | None,
     encoder: str | None,
     model: str | None,
     alerts: Path | None,
     read_options: ReadOptions,
 ) -> None:
-    """Analyse transcripts, with no server.
+    """Analyse transcripts and recordings, with no server.
 
-    FILE is a transcript or a folder of them. `-` alone follows JSONL on standard input as it
-    arrives. `--format jsonl` prints the events that a subscriber would get.
+    FILE may be a folder. Several meetings give a report on them as a series. `-` alone follows
+    JSONL on standard input as it arrives. `--format jsonl` prints the events that a subscriber
+    would get.
     """
     suggested = _FORMAT_OF_SUFFIX.get(output.suffix.lower()) if output else None
     output_format = output_format or ("csv" if table else suggested)
     if table and output_format != "csv":
         raise click.UsageError("--table goes with --format csv")
 
+    names = read_aliases(aliases) if aliases else {}
+    # Windows' graphs cost more than all else but embedding, and few outputs show them.
+    graphs = output_format == "jsonl" or (output_format == "csv" and table in (None, "windows"))
+
     def new_meeting(name: str) -> "Meeting":
-        return _meeting_maker(encoder, model, alerts)(name)
+        return _meeting_maker(encoder, model, alerts, graphs=graphs or model is not None)(name)
+
+    def recorded(recordings: Iterable[Recording]) -> Iterator[Analysed]:
+        named = (with_aliases(recording, names) for recording in recordings)
+        return analysed(named, new_meeting, as_sent if output_format == "jsonl" else as_corrected)
 
     with Inputs(files, read_options) as inputs:
-        out = Output(None if str(output) == "-" else output, inputs.files)
-        if files == ("-",) and read_options in (ReadOptions(), ReadOptions(input_format="jsonl")):
-            meetings = _standard_input(new_meeting, inputs.fail)
+        out = Output(
+            None if str(output) == "-" else output, [*inputs.files, *filter(None, [aliases])]
+        )
+        plain = replace(read_options, language=None) in (
+            ReadOptions(),
+            ReadOptions(input_format="jsonl"),
+        )
+        if files == ("-",) and plain and not names:
+            meetings = _standard_input(new_meeting, recorded, read_options, inputs.fail)
         else:
-            meetings = _recorded(new_meeting, inputs)
+            meetings = recorded(inputs)
         match output_format:
             case "jsonl":
                 out.write_jsonl(meetings)
@@ -90,7 +115,7 @@ def analyze(
 
 @cache
 def _meeting_maker(
-    encoder: str | None, model: str | None, alerts: Path | None
+    encoder: str | None, model: str | None, alerts: Path | None, *, graphs: bool
 ) -> Callable[[str], "Meeting"]:
     """Load the models: once, and only when there is a transcript that could be read."""
     # Threads of numpy's own would only spin on the cores that the encoder needs.
@@ -103,21 +128,19 @@ def _meeting_maker(
     from assistant.meeting import Meeting
 
     settings, forecaster = load_alert_settings(alerts), load_forecaster(model)
-    threading.Thread(target=warm_up).start()  # the kernels load while the texts are embedded
+    if graphs:
+        threading.Thread(target=warm_up).start()  # the kernels load while the texts are embedded
     atexit.register(gc.freeze)  # or exit would search all of the compiler's objects for garbage
-    return partial(Meeting, encoder=load_encoder(encoder), forecaster=forecaster, alerts=settings)
-
-
-def _recorded(
-    new_meeting: Callable[[str], "Meeting"], recordings: Iterable[Recording]
-) -> Iterator[Analysis]:
-    for recording in recordings:
-        yield Analysis(recording.id, new_meeting(recording.id).run(recording.messages))
+    chosen = load_encoder(encoder) if encoder else None
+    return partial(Meeting, encoder=chosen, forecaster=forecaster, alerts=settings, graphs=graphs)
 
 
 def _standard_input(
-    new_meeting: Callable[[str], "Meeting"], fail: Callable[[InputError | str], None]
-) -> Iterator[Analysis]:
+    new_meeting: Callable[[str], "Meeting"],
+    recorded: Callable[[Iterable[Recording]], Iterator[Analysed]],
+    options: ReadOptions,
+    fail: Callable[[InputError | str], None],
+) -> Iterator[Analysed]:
     """JSONL as it arrives. Any other format can only be read whole."""
     stdin = sys.stdin.buffer
     opening = [stdin.readline(MAX_FILE_BYTES + 1)]
@@ -125,12 +148,14 @@ def _standard_input(
         opening.append(stdin.readline(MAX_FILE_BYTES + 1))
     if is_message_line(opening[-1]):
         messages = line_messages(chain(opening, bounded_lines(stdin)), "standard input", fail)
-        yield Analysis("stdin", _follow(new_meeting("stdin"), messages, fail), live=True)
+        meeting = new_meeting("stdin")
+        meeting.handle(Describe(language=options.language))
+        yield Analysed(meeting, _follow(meeting, messages, fail))
     else:
         data = b"".join(opening) + stdin.read(MAX_FILE_BYTES + 1)
-        recordings = parse_recordings(data, "stdin", ReadOptions())
+        recordings = parse_recordings(data, "stdin", options)
         show_notes(recordings, "standard input")
-        yield from _recorded(new_meeting, recordings)
+        yield from recorded(recordings)
 
 
 def _follow(

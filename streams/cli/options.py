@@ -27,7 +27,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
 encoder_option = setting(
     "--encoder",
     metavar="NAME",
-    help="A folder with the default model, or any sentence-transformers model (extra `sbert`).",
+    help="One embedding model for all meetings.  [default: one that suits each language]",
 )
 model_option = setting("--model", metavar="FILE", help="A forecaster made by `train`, or `paper`.")
 alerts_option = setting(

@@ -10,9 +10,11 @@ from streams.cli.options import client_options
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from assistant.state import History
     from streams.client import Client
 
-_FRAME_SECONDS = 0.1
+_FRAME_SECONDS = 0.2
+_LINES_KEPT = 100
 
 
 @click.command()
@@ -49,21 +51,41 @@ async def _on_screen(client: "Client", meeting: str, console: "Console") -> None
     def on_connection(connected: bool) -> None:
         view.connected = connected
 
-    async def listen() -> None:
-        async for event in client.events(meeting, after=0, on_connection=on_connection):
-            view.update(event)
+    changed = asyncio.Event()
 
-    # Drawn from the event loop and not from rich's thread, which would race with `update`.
+    async def listen() -> None:
+        async for _ in client.events(meeting, after=0, on_connection=on_connection):
+            changed.set()
+
+    # Drawn from the event loop and not from rich's thread, which would race with the fetching.
     with Live(view, console=console, screen=True, auto_refresh=False) as screen:
         listening = asyncio.create_task(listen())
         drawn = None
         while not listening.done():
-            if drawn != (state := (view.seq, view.connected, console.size)):
-                drawn = state
+            if changed.is_set() and view.connected:
+                changed.clear()
+                view.state = await client.state(meeting)
+                latest = max(0, (view.state.utterances if view.state else 0) - _LINES_KEPT)
+                history = await _history(client, meeting, latest)
+                view.lines = history.lines if history else ()
+            if drawn != (shown := (view.state, view.connected, console.size)):
+                drawn = shown
                 screen.refresh()
             await asyncio.wait([listening], timeout=_FRAME_SECONDS)
     listening.result()
-    console.print(summary(view.digest, console.width))
+    if state := await client.state(meeting):
+        console.print(summary(state, await _history(client, meeting, 0), console.width))
+
+
+async def _history(client: "Client", meeting: str, lines_from: int) -> "History | None":
+    from streams.client import ClientError
+
+    try:
+        return await client.history(meeting, lines_from=lines_from)
+    except ClientError as error:
+        if error.code != "forbidden":  # as it is to a participant
+            raise
+        return None
 
 
 async def _line_by_line(client: "Client", meeting: str, console: "Console") -> None:

@@ -1,5 +1,5 @@
-"""A meeting's events as something to read: an HTML report, CSV tables, or a terminal's screen."""
+"""Meetings as something to read: a report on one or on a series, or a terminal's screen."""
 
-from streams.report.html import html_report
+from streams.report.meeting import html_report
 
 __all__ = ["html_report"]

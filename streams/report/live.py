@@ -1,29 +1,19 @@
 """A meeting in progress: as one screen that redraws, or as lines for a pipe or a log."""
 
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from assistant.events import (
-    AlertEvent,
-    Event,
-    ForecastEvent,
-    JoinedEvent,
-    LeftEvent,
-    Outlook,
-    RenamedEvent,
-    UtteranceEvent,
-    WindowEvent,
-)
+from assistant import events
 from assistant.limits import WINDOW_ACTS
+from assistant.state import Line, State
+from assistant.state.phrases import clock, percent
 from streams.report import widgets
-from streams.report.digest import Digest
-from streams.report.widgets import clock, columns, name_of, percent, plain
+from streams.report.widgets import badge, columns, plain
 
-_LINES_KEPT = 100
 _FIGURES_WIDTH = 42  # of the table of people, without its names and sparklines
 _UNKNOWN = "Unknown speaker"
 
@@ -32,108 +22,102 @@ class LiveView:
     """A rich renderable that fills the screen. The transcript takes whatever room is left."""
 
     def __init__(self, meeting: str) -> None:
-        self.digest = Digest()
-        self.seq = 0
+        self.state: State | None = None
+        self.lines: Sequence[Line] = ()  # the latest
         self.connected: bool | None = None  # None until the first attempt has an outcome
         self._meeting = meeting
-        self._said: deque[UtteranceEvent] = deque(maxlen=_LINES_KEPT)
-        self._window: WindowEvent | None = None
-
-    def update(self, event: Event) -> None:
-        self.seq = event.seq
-        self.digest.update(event)
-        if isinstance(event, UtteranceEvent):
-            self._said.append(event)
-        elif isinstance(event, WindowEvent):
-            self._window = event
-        elif isinstance(event, RenamedEvent):
-            for said in self._said:
-                if said.speaker == event.speaker:
-                    said.speaker = event.to
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Group]:
         height = options.size.height
         top = Group(*self._top(options.max_width, most_people=max(3, height // 2)))
         room = height - len(console.render_lines(top, options.update(height=None))) - 1
-        recent = list(self._said)[-room:] if room > 0 else []
-        yield Group(top, *map(self._speech, recent))
+        colours = widgets.colours(self.state) if self.state else {}
+        yield Group(top, *(_speech(said, colours) for said in self.lines[-room:] if room > 0))
 
     def _top(self, width: int, most_people: int) -> Iterator[RenderableType]:
-        digest = self.digest
-        facts = widgets.facts(digest) if digest.meeting else "Waiting for the meeting to begin"
-        yield Text.assemble((self._meeting, "bold"), "  ", self._state(), "  ", (facts, "dim"))
+        state = self.state
+        name = plain((state and state.title) or self._meeting, "bold")
+        facts = widgets.facts(state) if state else "Waiting for the meeting to begin"
+        yield Text.assemble(name, "  ", self._connection(), "  ", (facts, "dim"))
         yield ""
-        if digest.people:
-            yield self._people(width, most_people)
-            yield ""
-        if active := [episode for episode in digest.alerts.values() if episode.active]:
-            yield widgets.alert_table(active)
-            yield ""
-        if self._window and self._window.topics:
-            words = " · ".join(", ".join(topic.words) for topic in self._window.topics[:2])
-            yield Text.assemble(("Topics  ", "dim"), plain(words))
-            yield ""
+        if state is None:
+            return
+        if state.people:
+            yield from (_people(state, width, most_people), "")
+        if state.alerts:
+            yield from (*(plain(alert.message, "yellow") for alert in state.alerts), "")
+        if state.chapters and state.chapters[-1].title:
+            yield from (Text.assemble(("Chapter  ", "dim"), plain(state.chapters[-1].title)), "")
 
-    def _state(self) -> Text:
+    def _connection(self) -> Text:
         if self.connected:
-            return Text("● Live" if self.digest.meeting else "● Connected", "green")
+            return Text("● Live" if self.state else "● Connected", "green")
         return Text("○ Connecting" if self.connected is None else "○ Reconnecting", "yellow")
 
-    def _people(self, width: int, most: int) -> Table:
-        digest = self.digest
-        names, room = widgets.divide(width - _FIGURES_WIDTH, digest)
-        windows = range(max(0, digest.windows - room), digest.windows)
-        # A participant's stream holds only their own speech, which is no whole to take a share of.
-        is_partial = self._window is not None and self._window.group_size > len(digest.people)
-        acts = digest.windows * WINDOW_ACTS if is_partial else digest.acts
-        headings = "So far", "Lately", f"Last {WINDOW_ACTS}", f"Next {WINDOW_ACTS}"
-        table = columns("", *headings, right=[1, 3])
-        people = sorted(digest.people.values(), key=lambda person: -person.acts)
-        for person in sorted(people[:most], key=lambda person: person.number):
+
+def _people(state: State, width: int, most: int) -> Table:
+    colours = widgets.colours(state)
+    names, room = widgets.divide(width - _FIGURES_WIDTH, colours)
+    headings = "So far", "Lately", f"Last {WINDOW_ACTS}", f"Next {WINDOW_ACTS}"
+    table = columns("", *headings, right=[1, 3])
+    shown = {person.id for person in sorted(state.people, key=lambda person: -person.acts)[:most]}
+    ahead = state.forecast.speakers if state.forecast else {}
+    for person in state.people:
+        if person.id in shown:
             table.add_row(
-                name_of(person, names),
-                percent(person.counts.total() if is_partial else person.acts, acts),
-                widgets.sparkline((person.counts[w] for w in windows), widgets.colour(person)),
-                str(person.counts[windows[-1]]) if windows else "",
-                _expected(person.outlook) if person.outlook else "",
+                badge(person.name, colours[person.name], names, present=person.present),
+                percent(person.share),
+                widgets.sparkline(person.lately[-room:], colours[person.name]),
+                str(person.recent_acts),
+                _expected(ahead[person.name][0]) if person.name in ahead else "",
             )
-        if len(people) > most:
-            table.add_row(Text(f"  and {len(people) - most} more", "dim"))
-        return table
-
-    def _speech(self, said: UtteranceEvent) -> Text:
-        person = self.digest.people.get(said.speaker or "")
-        name = plain(said.speaker or _UNKNOWN, widgets.colour(person) if person else "dim")
-        name.truncate(14, overflow="ellipsis", pad=True)
-        when = clock(self.digest.since_start(said.start))
-        return Text.assemble(
-            (when and f"{when:>7}  ", "dim"), name, " ", plain(said.text[:500]),
-            no_wrap=True, overflow="ellipsis",
-        )  # fmt: skip
+    if len(state.people) > most:
+        table.add_row(Text(f"  and {len(state.people) - most} more", "dim"))
+    return table
 
 
-def _expected(outlook: Outlook) -> Text:
+def _speech(said: Line, colours: dict[str, str]) -> Text:
+    name = plain(said.speaker or _UNKNOWN, colours.get(said.speaker or "", "dim"))
+    name.truncate(14, overflow="ellipsis", pad=True)
+    when = clock(said.start)
+    return Text.assemble(
+        (when and f"{when:>7}  ", "dim"), name, " ", plain(said.text[:500]),
+        no_wrap=True, overflow="ellipsis",
+    )  # fmt: skip
+
+
+def _expected(outlook: events.Outlook) -> Text:
     about = "under 1" if outlook.acts < 0.5 else f"about {int(outlook.acts + 0.5)}"
     return Text.assemble(about, (f" ({outlook.low} to {outlook.high})", "dim"))
 
 
-def line(event: Event) -> Text:
+def line(event: events.Event) -> Text:
     """The event as one line."""
     match event:
-        case UtteranceEvent():
+        case events.UtteranceEvent():
             text = f"{event.speaker or _UNKNOWN}: {event.text}"
-        case WindowEvent():
+        case events.WindowEvent():
             counts = ", ".join(f"{name} {acts}" for name, acts in event.counts.items())
             text = f"[last {WINDOW_ACTS} remarks] {counts}"
-        case ForecastEvent():
+        case events.ForecastEvent():
             each = (f"{name} {_expected(ahead[0])}" for name, ahead in event.speakers.items())
             text = f"[next {WINDOW_ACTS} remarks] {', '.join(each)}"
-        case AlertEvent():
+        case events.AlertEvent():
             text = f"[alert {event.state}] {event.message}"
-        case JoinedEvent() | LeftEvent():
+        case events.JoinedEvent() | events.LeftEvent() | events.ChatEvent():
             text = f"[{event.type}] {event.speaker}"
-        case RenamedEvent():
+        case events.RenamedEvent():
             text = f"[renamed] {event.speaker} is now {event.to}"
-        case _:
+        case events.UnmergedEvent():
+            text = f"[unmerged] {event.speaker} is not {event.parted_from}"
+        case events.RoleEvent():
+            text = f"[role] {event.speaker}: {event.role or 'none'}"
+        case events.CorrectedEvent():
+            text = f"[corrected {event.utterance}] {event.speaker or _UNKNOWN}: {event.text}"
+        case events.RetractedEvent():
+            text = f"[retracted {event.utterance}]"
+        case events.EndedEvent():
             text = "[ended]"
+        case _:
+            assert_never(event)
     return plain(text)

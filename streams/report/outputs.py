@@ -1,28 +1,22 @@
 """Writing analysed meetings in each format, to standard output, a file or a folder."""
 
-import io
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from assistant.errors import InputError
-from assistant.events import Event, encode_event
-from streams.report.digest import Digest
-from streams.report.html import html_report
-from streams.report.tables import TABLES, Table
-from streams.terminal import tell
+from assistant.events import encode_event
+from streams.report.analysed import Analysed
+from streams.report.meeting import html_report
+from streams.terminal import data_output, tell
 
-
-class Analysis(NamedTuple):
-    """One meeting. Its events are computed as they are asked for."""
-
-    id: str
-    events: Iterable[Event]
-    live: bool = False  # someone may be waiting for each event
+if TYPE_CHECKING:
+    from assistant.series.meetings import SeriesMeeting
+    from assistant.state import State
 
 
 class Output:
@@ -38,63 +32,86 @@ class Output:
         self._inputs = {_identity(file) for file in inputs} - {None}
         self._check(path)
 
-    def write_jsonl(self, meetings: Iterator[Analysis]) -> None:
-        for first in meetings:
-            with self._open(self._path) as file:
-                for meeting in chain([first], meetings):
-                    for event in meeting.events:
-                        file.write(encode_event(event).decode() + "\n")
-                        if meeting.live:
-                            file.flush()
-
-    def write_summaries(self, meetings: Iterator[Analysis]) -> None:
-        from rich.console import Console
-
-        from streams.report.summary import summary
-
-        for first in meetings:
-            with self._open(self._path) as file:
-                console = Console(file=file)
-                for meeting in chain([first], meetings):
-                    console.print(summary(Digest(meeting.events), console.width), "")
-
-    def write_tables(self, meetings: Iterator[Analysis], only: str | None) -> None:
-        """Every table into a folder, or one into a file."""
-        targets = {only or "utterances": self._path}
-        if folder := self._folder():
-            targets = {name: folder / f"{name}.csv" for name in ([only] if only else TABLES)}
-            self._check(*targets.values())
-        elif not only:
-            tell("Note: this is the table of utterances. Choose with --table, or give -o FOLDER.")
-        for first in meetings:
-            with ExitStack() as stack:
-                files = {name: stack.enter_context(self._open(to)) for name, to in targets.items()}
-                tables = [Table(name, file) for name, file in files.items()]
-                for meeting in chain([first], meetings):
-                    for event in meeting.events:
-                        for table in tables:
-                            table.write(event, flush=meeting.live)
-
-    def write_reports(self, meetings: Iterator[Analysis]) -> None:
-        """One report into a file, or any number into a folder."""
-        folder = self._folder()
-        if not folder:
-            if self._path is None and sys.stdout.isatty():
-                raise InputError("no_output", "a report is a web page: save it with -o report.html")
-            meetings = iter(found := list(islice(meetings, 2)))
-            if len(found) > 1:
-                raise InputError("no_output", "each meeting has its own report: give -o FOLDER")
-        for meeting in meetings:
-            page = html_report(list(meeting.events))
-            with self._open(folder / f"{meeting.id}.html" if folder else self._path) as file:
-                file.write(page)
-
-    def _folder(self) -> Path | None:
+    @property
+    def folder(self) -> Path | None:
         """The path, if it is a folder or a new name that has no ending such as `.csv`."""
         path = self._path
         if path is None or path.is_dir():
             return path
         return None if path.exists() or path.suffix[1:].isalpha() else path
+
+    def write_jsonl(self, meetings: Iterator[Analysed]) -> None:
+        for first in meetings:
+            with self._open(self._path) as file:
+                for each in chain([first], meetings):
+                    for event in each.events:
+                        file.write(encode_event(event).decode() + "\n")
+                        if each.recording is None:
+                            file.flush()
+
+    def write_summaries(self, meetings: Iterator[Analysed]) -> None:
+        from rich.console import Console
+
+        from streams.report.summary import summary
+
+        for first in meetings:
+            with self._open(self._path, is_data=False) as file:
+                console = Console(file=file)
+                for each in chain([first], meetings):
+                    meeting = each.finished()
+                    console.print(summary(meeting.state(), meeting.history(), console.width), "")
+
+    def write_tables(self, meetings: Iterator[Analysed], only: str | None) -> None:
+        """Every table into a folder, or one into a file."""
+        from streams.tables.columns import COLUMNS
+        from streams.tables.csv_files import CsvTable
+        from streams.tables.own_columns import laid_out
+        from streams.tables.rows import rows_of
+
+        targets = {only or "utterances": self._path}
+        if folder := self.folder:
+            targets = {name: folder / f"{name}.csv" for name in ([only] if only else COLUMNS)}
+            self._check(*targets.values())
+        elif not only:
+            tell("Note: this is the table of utterances. Choose with --table, or give -o FOLDER.")
+        for first in meetings:
+            with ExitStack() as stack:
+                tables = {}
+                for name, path in targets.items():
+                    file = stack.enter_context(self._open(path))
+                    table = CsvTable(name, file, live=first.recording is None)
+                    tables[name] = stack.enter_context(closing(table))
+                for each in chain([first], meetings):
+                    for name, row in rows_of(each, tables):
+                        tables[name].write(laid_out(name, row, each.recording))
+
+    def write_reports(self, meetings: Iterator[Analysed]) -> None:
+        """Into a folder, each meeting's report and their series'. Into a file, one or the other."""
+        from streams.report.series import series_report
+
+        folder = self.folder
+        if self._path is None and sys.stdout.isatty():
+            raise InputError("no_output", "a report is a web page: save it with -o report.html")
+        series: list[SeriesMeeting] = []
+        names, ids = set[str | None](), set[str]()
+        for each in meetings:
+            meeting = each.finished()
+            link = f"{meeting.id}.html"
+            series.append(_in_series(meeting.state(), link if folder else None))
+            names.add(meeting.description.series)
+            ids.add(meeting.id.lower())
+            if folder:
+                self._write(folder / link, html_report(meeting))
+        if len(series) > 1:
+            page = series_report((len(names) == 1 and names.pop()) or "Meetings", series)
+            name = next(n for n in ("series", f"series-of-{len(ids)}", "_series") if n not in ids)
+            self._write(folder / f"{name}.html" if folder else self._path, page)
+        elif series and not folder:
+            self._write(self._path, html_report(meeting))
+
+    def _write(self, path: Path | None, page: str) -> None:
+        with self._open(path) as file:
+            file.write(page)
 
     def _check(self, *paths: Path | None) -> None:
         for path in paths:
@@ -102,20 +119,25 @@ class Output:
                 raise InputError("output_is_input", f"{path} is an input: choose another -o")
 
     @contextmanager
-    def _open(self, path: Path | None) -> Iterator[TextIO]:
-        if path is None:
-            # Data is UTF-8 with its own line ends, whatever the console's settings.
-            stdout = io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="")
-            try:
-                yield stdout
-            finally:
-                stdout.detach()
-            return
-        self._check(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        tell(f"Wrote {path}")
+    def _open(self, path: Path | None, *, is_data: bool = True) -> Iterator[TextIO]:
+        if path is None and not is_data and sys.stdout.isatty():
+            yield sys.stdout
+        elif path is None:
+            with data_output() as file:
+                yield file
+        else:
+            self._check(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            tell(f"Wrote {path}")
+
+
+def _in_series(state: "State", link: str | None) -> "SeriesMeeting":
+    from assistant.series.meetings import SeriesMeeting
+
+    title = state.title or state.meeting
+    return SeriesMeeting.of(title, state.date, state.time, state.people, {}, link)
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

@@ -9,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from assistant.limits import WINDOW_ACTS
-from streams.report.digest import Digest, Episode, Person
+from assistant.state import State
+from assistant.state.phrases import clock, counted, people
 from streams.terminal import printable
 
 # The dashboard's hues, at a lightness that reads on both dark and light terminals.
@@ -25,48 +26,26 @@ def plain(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def colour(person: Person) -> str:
-    return _COLOURS[person.number % len(_COLOURS)]
+def colours(state: State) -> dict[str, str]:
+    return {person.name: _COLOURS[n % len(_COLOURS)] for n, person in enumerate(state.people)}
 
 
-def divide(width: int, digest: Digest) -> tuple[int, int]:
+def divide(width: int, names: Iterable[str]) -> tuple[int, int]:
     """Share some columns of the screen between people's names and their sparklines."""
-    longest = max(plain(name).cell_len for name in digest.people)
-    names = min(longest, _NAME_WIDTH, max(8, width - 9))
-    return names, max(1, width - names)
+    for_names = min(max(plain(name).cell_len for name in names), _NAME_WIDTH, max(8, width - 9))
+    return for_names, max(1, width - for_names)
 
 
-def name_of(person: Person, width: int = _NAME_WIDTH) -> Text:
-    name = plain(person.name, "bold" if person.present else "dim")
-    name.truncate(width, overflow="ellipsis")
-    return Text.assemble(("● ", colour(person)), name)
+def badge(name: str, colour: str, width: int = _NAME_WIDTH, *, present: bool = True) -> Text:
+    text = plain(name, "bold" if present else "dim")
+    text.truncate(width, overflow="ellipsis")
+    return Text.assemble(("● ", colour), text)
 
 
-def clock(seconds: float | None) -> str:
-    """A moment of the meeting, or nothing where it has no times.
-
-    >>> clock(75.9), clock(3725), clock(None)
-    ('1:15', '1:02:05', '')
-    """
-    if seconds is None:
-        return ""
-    hours, minutes = divmod(int(seconds) // 60, 60)
-    return (f"{hours}:{minutes:02}" if hours else str(minutes)) + f":{int(seconds) % 60:02}"
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
-def percent(part: float, whole: float) -> str:
-    share = 100 * part / whole if whole else 0
-    return "<1%" if 0 < share < 1 else f"{int(share + 0.5)}%"
-
-
-def facts(digest: Digest) -> str:
-    people = counted(len(digest.people), "person", "people")
-    size = counted(digest.acts, "remark") if digest.acts else counted(digest.utterances, "line")
-    return " · ".join(filter(None, [clock(digest.time), people, size]))
+def facts(state: State) -> str:
+    size = counted(state.acts, "remark") if state.acts else counted(state.utterances, "line")
+    group = people(max(state.group_size, len(state.people)))
+    return " · ".join(filter(None, [state.date, clock(state.time), group, size]))
 
 
 def sparkline(acts: Iterable[float], style: str) -> Text:
@@ -84,12 +63,4 @@ def columns(*headings: str, right: Iterable[int] = ()) -> Table:
     for index, heading in enumerate(headings):
         last = index == len(headings) - 1
         table.add_column(heading, justify="right" if index in right else "left", no_wrap=not last)
-    return table
-
-
-def alert_table(episodes: Iterable[Episode]) -> Table:
-    table = columns("", "", right=[0])
-    for episode in episodes:
-        when = clock(episode.time) or f"remark {(episode.alert.window + 1) * WINDOW_ACTS}"
-        table.add_row(Text(when, "yellow"), plain(episode.alert.message))
     return table

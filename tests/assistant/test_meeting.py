@@ -54,7 +54,7 @@ def test_the_roster_holds_the_silent_and_the_leaving_until_the_window_closes():
         {"Mute": 0, "Ana": 15, "Late": 5},
     ]
     assert [list(f.speakers) for f in only("forecast", events)] == [
-        ["Mute", "Bo", "Ana"],
+        ["Mute", "Ana"],
         ["Mute", "Ana", "Late"],
     ]
 

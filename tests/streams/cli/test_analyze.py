@@ -1,7 +1,9 @@
 import csv
 import json
+import os
 import subprocess
 import threading
+from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
@@ -43,7 +45,7 @@ def test_jsonl_is_the_events_of_the_meeting(transcript):
 
 def test_the_default_is_a_summary_for_a_person(transcript):
     words = " ".join(analyze(transcript).stdout.split())
-    assert words.startswith("Weekly-sync 2 people · 44 remarks")
+    assert words.startswith("Weekly sync 2 people · 44 remarks")
     assert "● Ana 75% 75%" in words
 
 
@@ -52,7 +54,7 @@ def test_a_bad_file_loses_none_of_the_others(transcript, tmp_path):
     bad.write_text('{"speaker": "Ana", "text": ""}\n')
     result = analyze(transcript, bad, transcript, "--format", "csv", "-o", tmp_path / "tables")
     assert result.exit_code == 1
-    assert "`text` is empty" in result.stderr
+    assert f"Error: {bad}" in result.stderr
     meetings = [row["meeting"] for row in rows(tmp_path / "tables" / "utterances.csv")]
     assert meetings == 44 * ["Weekly-sync"] + 44 * ["Weekly-sync-2"]
     assert len(rows(tmp_path / "tables" / "windows.csv")) == 2 * 2 * 2
@@ -66,13 +68,46 @@ def test_the_outputs_ending_picks_the_format(transcript, tmp_path):
     assert rows(tmp_path / "ahead.csv")[-1]["target_window"] == "6"
 
 
-def test_several_reports_need_a_folder(transcript, tmp_path):
-    refused = analyze(transcript, transcript, "-o", tmp_path / "one.html")
-    assert "give -o FOLDER" in refused.stderr
-    assert not (tmp_path / "one.html").exists()
-    analyze(transcript, transcript, "--format", "html", "-o", tmp_path / "reports")
-    names = {path.name for path in (tmp_path / "reports").iterdir()}
-    assert names == {"Weekly-sync.html", "Weekly-sync-2.html"}
+def test_several_meetings_are_reported_as_a_series_under_their_peoples_own_names(tmp_path):
+    for day, label in [("05", "Jane Roe"), ("12", "JRoe")]:
+        (call := tmp_path / "garden" / f"2026-03-{day}").mkdir(parents=True)
+        (call / "transcript.jsonl").write_text(JSONL.replace("Ana", label))
+    analyze(tmp_path / "garden", "-o", page := tmp_path / "series.html")
+    assert "2 meetings, from 5 March 2026 to 12 March 2026" in page.read_text("utf-8")
+    assert "<bdi>Jane Roe</bdi> = <bdi>JRoe</bdi>" in page.read_text("utf-8")
+
+    (aliases := tmp_path / "aliases.txt").write_text("# Who is who\n\nJane Roe = jroe\n")
+    analyze(tmp_path / "garden", "--aliases", aliases, "--format", "html", "-o", tmp_path / "out")
+    pages = {path.name: path.read_text("utf-8") for path in (tmp_path / "out").iterdir()}
+    assert "JRoe" not in "".join(pages.values())
+    series = pages.pop("series.html")
+    assert "Spoke in 2, with up to 75%" in series
+    assert [f'href="{name}"' in series for name in pages] == [True, True]
+
+
+def test_tables_follow_the_corrected_transcript(transcript, tmp_path):
+    fixes = [{"type": "retract", "utterance": "#1"}, {"type": "rename", "speaker": "Bo", "to": "B"}]
+    transcript.write_text(JSONL + "".join(json.dumps(fix) + "\n" for fix in fixes))
+    analyze(transcript, "--format", "csv", "-o", tmp_path / "out")
+    speakers = [(row["speaker"], row["acts"]) for row in rows(tmp_path / "out" / "speakers.csv")]
+    assert sorted(speakers) == [("Ana", "33"), ("B", "10")]
+    assert {row["speaker"] for row in rows(tmp_path / "out" / "utterances.csv")} == {"Ana", "B"}
+
+
+@pytest.mark.parametrize("output_format", ["csv", "jsonl", "summary"])
+def test_speech_cannot_drive_a_terminal(transcript, output_format):
+    hostile = "\x1b[2J\x9b2J\u202e"
+    transcript.write_text(json.dumps({"speaker": "Ana", "text": f"Hello {hostile} there."}))
+    ours, theirs = os.openpty()
+    command = [*COMMAND, "analyze", transcript, "--format", output_format]
+    with subprocess.Popen(command, stdout=theirs), os.fdopen(ours, "rb", 0) as terminal:
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):  # how a terminal says that the program has closed it
+            while more := terminal.read(4096):
+                shown += more
+    assert "there." in shown.decode()
+    assert not [mark for mark in ("\x1b[2J", "\x9b", "\u202e") if mark in shown.decode()]
 
 
 @pytest.mark.parametrize("way", ["by name", "by link", "as a table", "as a report"])

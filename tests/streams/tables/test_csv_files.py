@@ -5,17 +5,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assistant import Meeting
 from assistant.events import UtteranceEvent, WindowEvent
-from streams.report.tables import Table
+from streams.report.analysed import Analysed
+from streams.tables.csv_files import CsvTable
+from streams.tables.own_columns import laid_out
+from streams.tables.rows import rows_of
 from tests.streams.servers import undisturbed
 from tests.support import invented_utterances
 
 
 def written(name, events):
     file = io.StringIO(newline="")
-    table = Table(name, file)
-    for event in events:
-        table.write(event)
+    table = CsvTable(name, file)
+    for _, row in rows_of(Analysed(Meeting(), events), [name]):
+        table.write(laid_out(name, row, None))
+    table.close()
     file.seek(0)
     return file
 

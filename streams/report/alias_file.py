@@ -1,0 +1,47 @@
+"""The file that says which labels are one person's."""
+
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from assistant.errors import InputError
+from assistant.messages import Rename, clean_name
+from streams.transcripts import Recording
+from streams.transcripts.encoding import decoded
+
+_MOST_BYTES = 2**20
+
+
+def read_aliases(path: Path) -> dict[str, str]:
+    """Each label in lower case, with its person's name. A line reads `Jane Roe = jroe`."""
+    with path.open("rb") as file:
+        data = file.read(_MOST_BYTES + 1)
+    if len(data) > _MOST_BYTES:
+        raise InputError("bad_aliases", f"{path} is over 1 MB, and so no list of aliases")
+    aliases: dict[str, str] = {}
+    for number, line in enumerate(decoded(data, None)[0].split("\n"), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        labels = [clean_name("name", part) for part in re.split("[=\t]", line) if part.strip()]
+        if len(labels) < 2:
+            example = "write a name and its labels as Jane Roe = janeroe = jroe"
+            raise InputError("bad_aliases", f"{path}: line {number}: {example}")
+        for label in labels:
+            if (other := aliases.setdefault(label.casefold(), labels[0])) != labels[0]:
+                raise InputError(
+                    "bad_aliases", f"{path}: line {number}: {label} is {other} already"
+                )
+    return aliases
+
+
+def with_aliases(recording: Recording, aliases: dict[str, str]) -> Recording:
+    """The recording, with everyone under their own name."""
+    for position, message in enumerate(recording.messages):
+        fields = ("speaker", "to") if isinstance(message, Rename) else ("speaker",)
+        labels = ((field, getattr(message, field, None) or "") for field in fields)
+        if names := {
+            f: aliases[key] for f, label in labels if (key := label.casefold()) in aliases
+        }:
+            recording.messages[position] = replace(message, **names)
+    return recording
