@@ -3,12 +3,13 @@
 import sys
 from collections.abc import AsyncIterator, Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
 from assistant.errors import InputError
-from assistant.messages import check_meeting_id, parse_json
+from assistant.messages import check_meeting_id, clean_language, parse_json
 from streams.cli.inputs import Failures
 from streams.cli.options import client_options, setting, together
 from streams.terminal import tell
@@ -20,16 +21,35 @@ _PATIENCE_SECONDS = 300
 _destination = together(
     click.option("--meeting", metavar="ID", help="The meeting's id."),
     click.option("--room", metavar="NAME", help="A recurring room: each call gets a dated id."),
+    click.option("--language", metavar="CODE", help="Overrules the detected language."),
     client_options,
 )
 
 
 @click.group()
 def follow() -> None:
-    """Take a meeting from a live transcription service.
+    """Take a meeting from a live transcription service, or from a caption file.
 
-    Recall.ai and Jitsi dial the server themselves, and need no command.
+    Zoom's streams, Recall.ai and Jitsi reach the server by themselves, and need no command.
     """
+
+
+@follow.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--keep-open", is_flag=True, help="Do not end the meeting on Ctrl-C.")
+@_destination
+def captions(file: Path, keep_open: bool, **destination: Any) -> None:
+    """Follow a caption file while its program keeps saving it, until Ctrl-C.
+
+    New lines become speech, and lines that the program revises become corrections.
+    """
+    if not file.parent.is_dir():
+        raise InputError("not_found", f"there is no folder {file.parent}")
+    if not file.exists():
+        tell(f"Waiting for {file} to be saved.")
+    _run(
+        "captions", partial(_caption_file, file, then_end=not keep_open), "captions", **destination
+    )
 
 
 @follow.command()
@@ -67,6 +87,7 @@ def _run(
     *,
     meeting: str | None,
     room: str | None,
+    language: str | None,
     url: str,
     token: str | None,
 ) -> None:
@@ -79,25 +100,60 @@ def _run(
     if meeting and room:
         raise click.UsageError("give --meeting or --room, not both")
     kind, name = ("meetings", meeting) if meeting else ("rooms", room or usual_room)
-    path = f"/v1/{kind}/{check_meeting_id(name)}/sources/{source}"
+    path = f"/v1/{kind}/{check_meeting_id(name)}/sources/{source}?acks"
+    path += f"&language={clean_language(language)}" if language else ""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # a waiting read cannot be cancelled
     with Failures() as failures:
         link = Link(url, token, _PATIENCE_SECONDS, None)
         asyncio.run(relay_all(link, path, frames(failures.fail), _announce, failures.fail))
 
 
+async def _caption_file(
+    file: Path, fail: Callable[[str], None], *, then_end: bool
+) -> AsyncIterator[object]:
+    import asyncio
+    import signal
+
+    from streams.client.captions import caption_frames
+
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+
+    def interrupted(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second one does not wait for the server
+        loop.call_soon_threadsafe(stop.set)
+
+    signal.signal(signal.SIGINT, interrupted)
+    async for frame in caption_frames(file, stop, fail):
+        yield frame
+    if then_end:
+        yield {"type": "end"}
+
+
 async def _standard_input(fail: Callable[[str], None], *, then_end: bool) -> AsyncIterator[object]:
     import asyncio
 
+    from streams.sources.translators.frames import recogniser_error
+
+    broken_off = False  # by a failure of the recogniser, with no speech since
     lines = enumerate(bounded_lines(sys.stdin.buffer), 1)
     while numbered := await asyncio.to_thread(next, lines, None):
         number, line = numbered
+        if not line.strip():
+            continue
         try:
-            if line.strip():
-                yield parse_json(line)
+            frame = parse_json(line)
         except InputError as error:
             fail(f"line {number}: {error}")
-    if then_end:
+            continue
+        if failure := recogniser_error(frame):
+            fail(f"line {number}: {failure}")
+            broken_off = True
+        elif isinstance(frame, dict) and frame.get("type") in ("Results", "Turn"):
+            broken_off = False
+        yield frame
+    if broken_off:
+        tell("The meeting stays open: run the command again to go on with it.")
+    elif then_end:
         yield {"type": "end"}
 
 

@@ -15,7 +15,10 @@ async def relay_all(
     announce: Callable[[str], None],
     fail: Callable[[str], None],
 ) -> None:
-    """Forward every frame, and wait until all are stored. One bad frame does not end a feed."""
+    """Forward every frame, and wait until all are stored. One bad frame does not end a feed.
+
+    `path` is a source's address with `?acks`.
+    """
 
     async def succeeds(step: Awaitable[None]) -> bool:
         try:
@@ -23,7 +26,8 @@ async def relay_all(
         except InputError as error:
             if relay.failed or error.code == "meeting_ended":
                 raise
-            fail(str(error))
+            if error.code != "service_error":  # which whoever reads the frames has told at once
+                fail(str(error))
             return False
         return True
 
@@ -31,7 +35,7 @@ async def relay_all(
         while not await succeeds(relay.flush()):
             pass
 
-    async with publishing(link, f"{path}?acks") as relay:
+    async with publishing(link, path) as relay:
         if relay.already_ended:
             raise InputError("meeting_ended", f"meeting {relay.meeting} has already ended")
         announce(relay.meeting)

@@ -1,14 +1,13 @@
 """Dialling Vexa, and again when it is lost. It replays nothing, so gaps are filled over HTTP."""
 
-import asyncio
 import json
-import urllib.request
+import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
-from http.client import HTTPException
 from typing import Any
 from urllib.parse import quote
 
+import httpx2
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus, InvalidURI
 from websockets.uri import parse_uri
@@ -16,13 +15,13 @@ from websockets.uri import parse_uri
 from assistant.errors import InputError
 from assistant.messages import parse_json
 from streams.client.link import Backoff, ClientError, is_local
-from streams.sources.base import Fields
+from streams.sources.translators.frames import Fields
 
 _KEY_HEADER = "X-API-Key"
 _TIMEOUT_SECONDS = 10
-_MOST_TRANSCRIPT_BYTES = 100_000_000
 _REFUSED_KEY = (401, 403, 4401, 4403)  # as an HTTP status, or a close code
-_PASSING = ("auth_unavailable", "authorization_call_failed", "authorization_service_error")
+_PASSING = re.compile("auth_unavailable|authorization_(unavailable|call_failed|service_error)")
+_STATUS = re.compile(r"authorization_service_error:([0-9]{3})")
 _OVER = ("completed", "failed")
 
 _Fail = Callable[[str], None]
@@ -100,7 +99,7 @@ class VexaLink:
             if not isinstance(frame, dict):
                 continue
             if not subscribed or frame.get("error") == "subscription_revoked":
-                _check(frame)
+                _check(frame, was_accepted=self._retry.reached)
             subscribed = subscribed or frame.get("type") == "subscribed"
             if frame.get("type") == "subscribed" or _status(frame) in _OVER:
                 for missed in await self._catch_up(frame, fail):
@@ -112,9 +111,9 @@ class VexaLink:
     async def _catch_up(self, occasion: Fields, fail: _Fail) -> list[Fields]:
         """The call so far, as frames. Those that were already counted do no harm."""
         try:
-            record = await asyncio.to_thread(self._fetch)
+            record = await self._fetch()
             row, status, segments = record.get("id"), record.get("status"), list(record["segments"])
-        except (OSError, HTTPException, ValueError, AttributeError, KeyError, TypeError):
+        except (httpx2.HTTPError, ValueError, AttributeError, KeyError, TypeError):
             fail("Vexa gave no transcript so far, so anything said while apart is missing")
             return []
         if occasion["type"] == "subscribed" and status in _OVER and not self._retry.reached:
@@ -125,12 +124,11 @@ class VexaLink:
         frames: list[Fields] = [{"type": "transcript", "segment": one} for one in segments]
         return [*frames, {"type": "meeting.status", "payload": {"status": status}}]
 
-    def _fetch(self) -> Any:
-        request = urllib.request.Request(self._transcript_url)
-        request.add_unredirected_header(_KEY_HEADER, self._key)
-        proxies = urllib.request.ProxyHandler({} if is_local(self._socket_url) else None)
-        with urllib.request.build_opener(proxies).open(request, timeout=_TIMEOUT_SECONDS) as reply:
-            return parse_json(reply.read(_MOST_TRANSCRIPT_BYTES))
+    async def _fetch(self) -> Any:
+        proxied = not is_local(self._socket_url)
+        async with httpx2.AsyncClient(trust_env=proxied, timeout=_TIMEOUT_SECONDS) as client:
+            reply = await client.get(self._transcript_url, headers={_KEY_HEADER: self._key})
+        return parse_json(reply.raise_for_status().content)
 
 
 def _status(frame: Fields) -> object:
@@ -138,13 +136,21 @@ def _status(frame: Fields) -> object:
     return payload.get("status") if isinstance(payload, dict) else None
 
 
-def _check(frame: Fields) -> None:
+def _check(frame: Fields, *, was_accepted: bool) -> None:
     """Raise on a frame that says that no transcript will come."""
     if frame.get("type") == "error":
-        problem = f"Vexa answered {str(frame.get('error'))[:100]}"
-        if frame.get("error") in _PASSING:
+        said = f"{frame.get('error')} {frame.get('details') or ''}".strip()
+        problem = f"Vexa answered {said[:100]}"
+        # One error stands for a wrong call and for an outage. The status in it tells which.
+        found = _STATUS.search(said)
+        status = str(frame.get("status") or (found[1] if found else ""))
+        if "authorization_service_error" in said and not status.startswith("5"):
+            is_outage = was_accepted and not status.startswith("4")
+        else:
+            is_outage = bool(_PASSING.search(said))
+        if is_outage:
             raise ConnectionError(problem)
-        raise InputError("refused", f"{problem}: check --vexa-key and the call's name")
+        raise InputError("refused", f"{problem}: check the call's id, and --vexa-key")
     if frame.get("type") == "subscribed" and frame.get("meetings") == []:
         raise InputError("refused", "Vexa knows no such call for this key: send a bot first")
 

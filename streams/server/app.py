@@ -9,11 +9,11 @@ from streams.access.authority import Authority
 from streams.access.gate import Gate, is_loopback
 from streams.access.signature import RecallSignature
 from streams.audio.service import AudioService
+from streams.delivery import delivering
 from streams.hosting.service import open_hosting
 from streams.hosting.shared_models import SharedModels
 from streams.journal import open_journal
 from streams.server.connections.registry import OpenConnections
-from streams.server.feeds.switchboard import Switchboard
 from streams.server.imports.jobs import ImportJobs
 from streams.server.imports.spool import Spool
 from streams.server.listener import Listener
@@ -23,6 +23,8 @@ from streams.server.settings import Settings
 from streams.server.site import Site
 from streams.server.subscriptions.states import States
 from streams.server.subscriptions.subscribers import Subscribers
+from streams.sources.feeds import Feeds
+from streams.sources.zoom import ZoomApp
 from streams.tasks import Tasks
 
 log = logging.getLogger(__name__)
@@ -73,12 +75,8 @@ async def running_services(
                 language=settings.language,
             )
         )
-        if settings.mqtt:
-            from streams.mqtt import Broker, MqttBridge
-
-            broker = Broker.parse(settings.mqtt, settings.mqtt_ca)
-            bridge = MqttBridge(broker, journal, settings.mqtt_prefix, text=settings.mqtt_text)
-            await stack.enter_async_context(bridge.running(hosting.hosted, hosting.router))
+        await stack.enter_async_context(delivering(settings, journal, hosting))
+        feeds = Feeds(journal, hosting.intake, settings.end_after)
 
         subscribers, secret = Subscribers(journal), settings.recall_secret
         states = States(journal, hosting, models, subscribers, authority.name_changes)
@@ -98,7 +96,8 @@ async def running_services(
             subscribers=subscribers,
             states=states,
             audio=audio,
-            feeds=Switchboard(journal, hosting.intake),
+            feeds=feeds,
+            zoom=ZoomApp.of(settings, journal, hosting.intake, feeds),
             recall_signature=None if secret is None else RecallSignature(secret),
         )
         journal.on_deleted += [services.imports.forget, audio.forget]
@@ -109,6 +108,8 @@ async def running_services(
         stack.push_async_callback(chores.finish)
         chores.start(services.connections.close_lapsed())
         chores.start(services.connections.close_ended_links())
+        if services.zoom:
+            chores.start(services.zoom.resume())
 
         if gate.tokens_required and not settings.share:
             log.info("tokens are required: make one with `meeting-assistant token`")
@@ -122,6 +123,8 @@ async def _drain(listener: Listener, services: Services) -> None:
     await services.imports.close()
     await services.audio.close()
     await services.feeds.finish(_DRAIN_SECONDS)  # first: services send nothing twice
+    if services.zoom:
+        await services.zoom.finish()
     await services.intake.drain(_DRAIN_SECONDS)
     await asyncio.sleep(0.05)  # for the last replies and events to be written
     await services.connections.close_all()

@@ -11,12 +11,13 @@ from streams.hosting.service import Hosting
 from streams.hosting.shared_models import SharedModels
 from streams.journal import Journal
 from streams.server.connections.registry import OpenConnections
-from streams.server.feeds.switchboard import Switchboard
 from streams.server.imports.jobs import ImportJobs
 from streams.server.settings import Settings
 from streams.server.site import Site
 from streams.server.subscriptions.states import States
 from streams.server.subscriptions.subscribers import Subscribers
+from streams.sources.feeds import Feeds
+from streams.sources.zoom import ZoomApp
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,5 +35,6 @@ class Services:
     subscribers: Subscribers
     states: States
     audio: AudioService
-    feeds: Switchboard
+    feeds: Feeds
+    zoom: ZoomApp | None
     recall_signature: RecallSignature | None

@@ -1,14 +1,5 @@
-"""One translator a service, from its messages to ours. None has a socket or a clock."""
+"""Speech from transcription services.
 
-from streams.sources.assemblyai import AssemblyAi
-from streams.sources.base import Translator
-from streams.sources.deepgram import Deepgram
-from streams.sources.jitsi import Jitsi
-from streams.sources.recall import Recall
-from streams.sources.vexa import Vexa
-
-__all__ = ["TRANSLATORS", "Translator"]
-
-TRANSLATORS: dict[str, type[Translator]] = {
-    kind.name: kind for kind in (Recall, Jitsi, Vexa, Deepgram, AssemblyAi)
-}
+`translators` turn each service's frames into messages, and have no socket or clock. `feeds` store
+what a connection brings, in order. `zoom` dials Zoom's streams, each of which is then a feed too.
+"""

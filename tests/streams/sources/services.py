@@ -11,7 +11,10 @@ from http import HTTPStatus
 from websockets.asyncio.server import serve
 
 from assistant import Utterance
-from streams.sources import TRANSLATORS
+from assistant.speech.words import words_of
+from assistant.transcript.transcript import Transcript
+from streams.sources.translators import TRANSLATORS
+from streams.sources.translators.origin import Origin
 from tests.streams.one_meeting import SPEAKERS, Cue
 
 EPOCH = 1_790_000_000
@@ -46,8 +49,23 @@ def recall_headers(secret=RECALL_SECRET, age=0):
 
 
 def jitsi_final(cue):
-    ms = round((EPOCH + cue.start) * 1000)
+    """Timed so that the speech, at an ordinary pace, began at the cue's start."""
+    ms = round((EPOCH + cue.start + len(words_of(cue.text)) / 2.5) * 1000)
     return {"sessionId": "s", "endpointId": cue.speaker, "text": cue.text, "timestamp": ms}
+
+
+def zoom_sentence(user, cue, **more):
+    start, end = (round((EPOCH + at) * 1000) for at in cue[2:])
+    times = {"start_time": start, "end_time": end, "timestamp": end + 600}
+    content = {"user_id": user, "user_name": cue.speaker, "data": cue.text, "language": 9}
+    return {"msg_type": 17, "content": content | times | more}
+
+
+def zoom_event(kind, at, *users):
+    """`kind` is 3 for a join and 4 for a leave. Each user is (id,) or (id, name)."""
+    participants = [dict(zip(("user_id", "user_name"), user, strict=False)) for user in users]
+    event = {"event_type": kind, "timestamp": (EPOCH + at) * 1000, "participants": participants}
+    return {"msg_type": 6, "event": event}
 
 
 def vexa_segment(cue, **more):
@@ -123,6 +141,19 @@ def _recall(cues):
         yield recall_speech(number, cue)
 
 
+def _zoom(cues):
+    yield zoom_event(3, 0, *enumerate(SPEAKERS, 1))
+    for cue in cues:
+        user = SPEAKERS.index(cue.speaker) + 1
+        yield {"msg_type": 6, "event": {"event_type": 2, "user_id": user, "user_name": cue.speaker}}
+        yield zoom_sentence(user, cue, sentence_id=int(cue.start), attribute=1)
+
+
+def _captions(cues):
+    for cue in cues:
+        yield {"type": "caption", "call": "c", "line": str(cue.start), **cue._asdict()}
+
+
 def _vexa(cues):
     for cue in cues:
         yield vexa_frame(pending=[vexa_segment(cue, text="A draft.", completed=False)])
@@ -154,6 +185,8 @@ def _assemblyai(cues):
 def frames_of(source, cues):
     """Everything that a service would send for these cues, drafts included."""
     writers = {
+        "zoom": _zoom,
+        "captions": _captions,
         "recall": _recall,
         "jitsi": lambda cues: map(jitsi_final, cues),
         "vexa": _vexa,
@@ -168,15 +201,25 @@ def cue(speaker, text, start):
 
 
 def translated(source, frames, earlier=(), now=0):
-    """The messages from one connection, to a meeting that has had the `earlier` ones."""
+    """Each message with its origin, from a server that finds the `earlier` ones in the journal."""
     translator = TRANSLATORS[source]()
-    for message in earlier:
-        translator.recall(message, 0)
+    for message, origin in earlier:
+        translator.restore(message, Origin.of(origin and origin.pack(), message.id), 0)
     messages = [message for frame in frames for message in translator.read(frame, now)]
     return [*messages, *translator.flush()]
 
 
-def said(messages):
+def said(translations):
+    """The speech as it was first sent."""
+    return _speech(message for message, _ in translations)
+
+
+def corrected(translations):
+    """The speech as a meeting has it after every correction and rename."""
+    return _speech(Transcript.of(message for message, _ in translations).messages())
+
+
+def _speech(messages):
     return [(one.speaker, one.text, one.start) for one in messages if isinstance(one, Utterance)]
 
 
@@ -193,10 +236,11 @@ class VexaGateway:
 
     KEY = "an-invented-key"
 
-    def __init__(self, *visits, status="active", known=True):
+    def __init__(self, *visits, status="active", known=True, refusal=None):
         self._visits = iter(visits)
         self._record = {"id": 9, "status": status, "segments": []}
         self._known = known
+        self._refusal = refusal
         self.subscriptions = []
 
     @asynccontextmanager
@@ -216,6 +260,10 @@ class VexaGateway:
             await socket.close(4401)
             return
         self.subscriptions.append(json.loads(await socket.recv()))
+        if self._refusal:
+            await socket.send(json.dumps({"type": "error", **self._refusal}))
+            await socket.wait_closed()
+            return
         unheard, frames = next(self._visits)
         self._record["segments"] += unheard
         meetings = self.subscriptions[-1]["meetings"] if self._known else []

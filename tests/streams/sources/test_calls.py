@@ -7,7 +7,8 @@ import pytest
 from assistant.messages import check_meeting_id
 from streams.journal import open_journal
 from streams.journal.records import Page, Receipt, Summary
-from streams.server.feeds.calls import meeting_for
+from streams.sources.feeds import Target
+from streams.sources.translators import TRANSLATORS
 
 LATE = datetime(2031, 3, 4, 23, 55).timestamp()
 
@@ -24,7 +25,7 @@ async def speak(journal, meeting, at=LATE, *, ended=False):
 
 
 async def call(journal, at=LATE, room="hq", session="", call_id="", **more):
-    meeting = await meeting_for(journal, room, session, call_id, at)
+    meeting = await Target(TRANSLATORS["jitsi"], room, True, session, call_id).meeting(journal, at)
     await speak(journal, meeting, at, **more)
     return meeting
 

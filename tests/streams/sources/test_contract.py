@@ -11,7 +11,7 @@ from msgspec import to_builtins
 
 from assistant import InputError, Join, Rename
 from assistant.messages import to_message
-from streams.sources import TRANSLATORS
+from streams.sources.translators import TRANSLATORS
 from tests.streams.one_meeting import CUES
 from tests.streams.sources.services import frames_of, said, translated
 
@@ -58,9 +58,7 @@ def test_a_reconnection_anywhere_keeps_the_speakers_and_the_clock(source, data):
     after = translated(source, frames[cut:], before, now=500)
     whole = translated(source, frames)
     assert _words(before + after) == _words(whole)
-    assert {one.start for one in whole if one.id and hasattr(one, "start")} <= {
-        start for *_, start in said(before + after)
-    }
+    assert {start for *_, start in said(whole)} <= {start for *_, start in said(before + after)}
 
 
 @given(st.data())
@@ -77,6 +75,7 @@ def test_a_damaged_frame_gives_valid_messages_or_a_clear_error(source, data):
             messages.extend(translator.read(holder[0], 0))
     with suppress(InputError):
         messages.extend(translator.flush())
+    messages = [message for message, _ in messages]
     assert [to_message(json.loads(json.dumps(to_builtins(one)))) for one in messages] == messages
     assert len({one.id for one in messages}) == len(messages)
 
@@ -87,7 +86,7 @@ def test_a_damaged_frame_gives_valid_messages_or_a_clear_error(source, data):
 def test_unknown_types_are_ignored_and_our_own_pass(source):
     frames = [{"type": "Novel", "event": "novel"}, {}, {"type": ["x"], "event": {}}]
     ours = [Join("0"), Rename("0", "Ana")]
-    assert translated(source, frames + to_builtins(ours)) == ours
+    assert translated(source, frames + to_builtins(ours)) == [(one, None) for one in ours]
 
 
 def _words(messages):

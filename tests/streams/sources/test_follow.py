@@ -19,8 +19,11 @@ from tests.streams.sources.services import (
     vexa_segment,
     vexa_status,
 )
-from tests.streams.sources.test_feeds import assert_is_the_one_meeting
+from tests.streams.sources.test_feeds import assert_is_the_one_meeting, described
 from tests.support import run_command
+
+WRONG_ID_BEFORE_0_12 = {"error": "authorization_service_error", "status": 422, "detail": "..."}
+WRONG_ID = {"error": "invalid_subscribe_payload", "details": ["authorization_service_error:422"]}
 
 
 async def follow(server, *arguments, lines=(), key=VexaGateway.KEY):
@@ -48,6 +51,9 @@ async def test_vexa_is_dialled_again_and_what_was_missed_is_fetched(server, enco
     [
         ({}, [], "another-key", "refused the key"),
         ({"known": False}, [], VexaGateway.KEY, "knows no such call"),
+        ({"refusal": WRONG_ID_BEFORE_0_12}, [], VexaGateway.KEY, "check the call's id"),
+        ({"refusal": WRONG_ID}, [], VexaGateway.KEY, "check the call's id"),
+        ({"refusal": WRONG_ID_BEFORE_0_12 | {"status": 503}}, [], VexaGateway.KEY, "cannot reach"),
         ({"status": "completed"}, [], VexaGateway.KEY, "has left"),
         ({}, [{"type": "error"}, "{", vexa_status("failed")], VexaGateway.KEY, "bot failed"),
     ],
@@ -73,6 +79,21 @@ async def test_piped_lines_go_on_past_a_bad_one(tmp_path, encoder, source):
     assert_is_the_one_meeting(events, encoder)
 
 
+@pytest.mark.parametrize(
+    ("source", "failure"),
+    [
+        ("assemblyai", {"type": "Error", "error_code": 3008, "error": "Session expired"}),
+        ("deepgram", {"type": "Error", "description": "Session expired", "request_id": "q-1"}),
+    ],
+)
+async def test_a_recognisers_failure_is_told_and_does_not_end_the_meeting(server, source, failure):
+    lines = [*frames_of(source, CUES[:2])[:-1], failure]
+    done = await follow(server, source, "--meeting", "m", "--language", "en", lines=lines)
+    assert (done.returncode, done.stderr.count("the recogniser failed: Session expired")) == (1, 1)
+    state = await described(server, "m")
+    assert (state["ended"], state["utterances"], state["language"]) == (False, 2, "en")
+
+
 async def test_a_meeting_ends_with_the_input_unless_it_is_kept_open(server):
     lines = frames_of("deepgram", CUES[:2])
     for more in (["--keep-open"], []):
@@ -92,7 +113,7 @@ async def test_a_relay_outlasts_a_restart_of_the_server(tmp_path):
             yield frame
 
     async with serving(tmp_path, port=port) as server:
-        link, path = Link(server.url, None, 30, None), "/v1/meetings/m/sources/deepgram"
+        link, path = Link(server.url, None, 30, None), "/v1/meetings/m/sources/deepgram?acks"
         relay = asyncio.create_task(relay_all(link, path, arriving(), print, problems.append))
         for frame in frames[:40]:
             waiting.put_nowait(frame)

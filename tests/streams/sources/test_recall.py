@@ -2,16 +2,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant import InputError, Join, Leave, Rename
-from assistant.roster import Roster
-from tests.streams.sources.services import cue, recall_event, recall_speech, said, translated
+from assistant import InputError, Join, Leave, Rename, Utterance
+from assistant.transcript.transcript import Transcript
+from tests.streams.sources.services import (
+    corrected,
+    cue,
+    recall_event,
+    recall_speech,
+    said,
+    translated,
+)
 
 
 def story(*frames, earlier=()):
     """Each message as its type, its speaker, and its text or new name."""
     return [
         (type(one).__name__, one.speaker, getattr(one, "text", getattr(one, "to", None)))
-        for one in translated("recall", frames, earlier)
+        for one, _ in translated("recall", frames, earlier)
     ]
 
 
@@ -43,8 +50,8 @@ def test_the_nameless_are_numbered_until_they_are_named():
     assert story(says(7, None, 0), says(7, "Ana", 1), says(7, None, 2), says(None, None, 3)) == [
         ("Utterance", "Participant 7", "Yes."),
         ("Rename", "Participant 7", "Ana"),
-        ("Utterance", "Ana", "Yes."),
-        ("Utterance", "Ana", "Yes."),
+        ("Utterance", "Participant 7", "Yes."),
+        ("Utterance", "Participant 7", "Yes."),
         ("Utterance", None, "Yes."),
     ]
 
@@ -57,15 +64,42 @@ def test_a_late_transcript_does_not_undo_a_rename_or_a_leaving():
         says(1, "iPad", 10),
     )[1:] == [
         ("Rename", "iPad", "Ana"),
-        ("Leave", "Ana", None),
-        ("Utterance", "Ana", "Yes."),
-        ("Leave", "Ana", None),
+        ("Leave", "iPad", None),
+        ("Utterance", "iPad", "Yes."),
+        ("Leave", "iPad", None),
     ]
 
 
 def test_a_name_that_someone_present_has_or_had_is_not_shared():
     frames = [says(1, "Ana", 0), says(2, "Bo", 1), recall_event("update", 2, "Ana", 2)]
-    assert speakers(*frames, says(2, "Ana", 3), says(3, "Bo", 4))[2:] == ["Ana (2)", "Bo (2)"]
+    heard = corrected(translated("recall", [*frames, says(2, "Ana", 3), says(3, "Bo", 4)]))
+    assert [speaker for speaker, *_ in heard] == ["Ana", "Ana (2)", "Ana (2)", "Bo (2)"]
+
+
+def test_a_label_stays_with_its_person_when_the_host_gives_the_name_to_another():
+    earlier = translated("recall", [says(1, "Ana", 0), says(2, "Bo", 1)])
+    earlier += [(Rename("Ana", "Chair"), None), (Rename("Bo", "Ana"), None)]
+    frames = [says(1, "Ana", 2), recall_event("update", 1, "Ana Lind", 3), says(2, "Bo", 4)]
+    heard = corrected(earlier + translated("recall", frames, earlier))
+    assert [speaker for speaker, *_ in heard] == ["Ana Lind", "Ana", "Ana Lind", "Ana"]
+
+
+def test_a_call_that_release_0_1_stored_goes_on():
+    """These ids are what that release made of the frames."""
+    frames = [says(1, "Alex", 50), says(2, "Alex", 60), recall_event("update", 1, "Al", 65)]
+    first, second = (
+        f"recall:4212d6575dd47bd8:{n}" for n in ("6c37ad1c2fa81f7d", "a0c22f413f7e43c4")
+    )
+    earlier = [
+        (Utterance("Alex", "Yes.", 50, 51, id=f"{first}:50000:f2b1b872ed6377ce"), None),
+        (Utterance("Alex (2)", "Yes.", 60, 61, id=f"{second}:60000:f80ff6edca8b7441"), None),
+        (Rename("Alex", "Al", id=f"{first}:65000:e1554e0f2c508c5a"), None),
+    ]
+    later = translated("recall", [*frames, says(2, "Alex", 70), says(1, "Al", 80)], earlier, 500)
+    assert len(later) == 2
+    assert [one[::2] for one in corrected(earlier + later)] == [
+        ("Al", 50), ("Alex (2)", 60), ("Alex (2)", 70), ("Al", 80),
+    ]  # fmt: skip
 
 
 def test_a_second_recording_has_new_ids_and_a_new_clock():
@@ -96,18 +130,17 @@ def test_a_long_name_is_cut_and_a_missing_field_is_named():
     )
 )
 def test_the_roster_has_one_name_for_each_participant_who_is_there(steps):
-    roster, there, messages = Roster(), set(), []
+    transcript, there, present, messages = Transcript(), set(), set(), []
     for at, (kind, number, name) in enumerate(steps):
         if kind != "join" and number not in there:
             continue
         (there.discard if kind == "leave" else there.add)(number)
         frame = says(number, name, at) if kind == "say" else recall_event(kind, number, name, at)
-        for message in (news := translated("recall", [frame], messages)):
-            if isinstance(message, Rename):
-                roster.rename(message.speaker, message.to)
-            else:
-                (roster.leave if isinstance(message, Leave) else roster.admit)(message.speaker)
-        assert kind != "say" or not any(isinstance(one, Join) for one in news)
+        for message, _ in (news := translated("recall", [frame], messages)):
+            assert kind != "say" or not isinstance(message, Join)
+            transcript.take(message)
+            person = transcript.roster.by_label(message.speaker).person
+            present = {one.person for one in present}
+            (present.discard if isinstance(message, Leave) else present.add)(person)
         messages += news
-        roster.close_window()
-        assert len(roster.present) == len(there)
+        assert len(present) == len(there)

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant import Leave
-from streams.sources import TRANSLATORS
+from assistant import InputError, Leave
+from streams.sources.translators import TRANSLATORS
 from tests.streams.sources.services import (
     assemblyai_turn,
+    corrected,
     cue,
     deepgram_results,
     said,
@@ -93,7 +94,7 @@ def test_a_second_session_is_no_repeat_and_its_voices_are_new(source, first, sec
     earlier = translated(source, first)
     later = translated(source, second, earlier, now=61)
     assert said(later) == [(f"{label} (2)", "Yes.", 65)]
-    assert (type(later[0]), later[0].speaker) == (Leave, label)
+    assert (type(later[0].message), later[0].message.speaker) == (Leave, label)
     assert translated(source, first + second, earlier + later) == []
 
 
@@ -120,8 +121,35 @@ def test_a_raw_turn_waits_for_its_formatted_twin_but_no_longer():
     assert translator.due is None
 
 
-def test_a_revised_speaker_changes_nothing_and_an_unknown_one_is_nobody():
-    revision = {"type": "SpeakerRevision", "revisions": [{"turn_order": 0, "speaker_label": "B"}]}
-    frames = [turn(0, "A", "Yes.", 0), revision, turn(0, "B", "Yes.", 0)]
-    frames.append(turn(1, "UNKNOWN", "Hm.", 2))
-    assert said(translated("assemblyai", frames)) == [("A", "Yes.", 0), (None, "Hm.", 2)]
+def revision(order, *cues):
+    words = assemblyai_turn(order, words_in(*cues))["words"]
+    entry = {"turn_order": order, "speaker_label": cues[0].speaker, "words": words}
+    return {"type": "SpeakerRevision", "revisions": [entry]}
+
+
+def test_a_revised_speaker_is_a_correction_on_any_later_connection():
+    both = cue("A", "Shall we ship?", 0), cue("B", "Yes.", 1)
+    frames = [assemblyai_turn(0, words_in(*both)), turn(1, "UNKNOWN", "Hm.", 2)]
+    earlier = translated("assemblyai", frames)
+    assert said(earlier)[2] == (None, "Hm.", 2)
+    revisions = [revision(0, both[0], cue("C", "Yes.", 1)), revision(1, cue("A", "Hm.", 2))]
+    later = translated("assemblyai", [*revisions, *frames, *revisions], earlier)
+    assert len(later) == 2
+    assert [speaker for speaker, *_ in corrected(earlier + later)] == ["A", "C", "A"]
+    back = translated("assemblyai", [revision(0, *both)], earlier + later)
+    assert [speaker for speaker, *_ in corrected(earlier + later + back)] == ["A", "B", "A"]
+
+
+@pytest.mark.parametrize(
+    ("source", "held", "failure"),
+    [
+        ("deepgram", final(0, "held", 0), {"type": "Error", "description": "Out of\x1b memory"}),
+        ("assemblyai", turn(0, "A", "held", 0, formatted=False), {"error": "Out of\x1b memory"}),
+    ],
+)
+def test_a_failure_is_raised_after_what_was_heard(source, held, failure):
+    translator = TRANSLATORS[source]()
+    messages = list(translator.read(held, 0))
+    with pytest.raises(InputError, match=r"failed: Out of\\x1b memory"):
+        messages.extend(translator.read(failure, 0))
+    assert [text for _, text, _ in said(messages)] == ["held"]

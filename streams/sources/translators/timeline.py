@@ -2,7 +2,7 @@
 
 from assistant.messages import Utterance
 
-_UNIX_TIMES = 1e8  # no recording runs for three years
+UNIX_TIMES = 1e8  # no recording runs for three years
 _RESTART_SECONDS = 10  # further than a recogniser's finals ever step back
 
 _Clock = tuple[str, bool]  # a session, and whether its times are Unix times
@@ -25,7 +25,7 @@ class Timeline:
         offset = self._offsets.get(_clock(session, speech.start))
         length = 0.0 if speech.end is None else speech.end - speech.start
         if self._latest is None:
-            offset = -speech.start if speech.start > _UNIX_TIMES else 0.0
+            offset = -speech.start if speech.start > UNIX_TIMES else 0.0
         elif offset is None or (
             in_order and speech.start + length + offset < self._latest - _RESTART_SECONDS
         ):
@@ -48,4 +48,4 @@ class Timeline:
 
 
 def _clock(session: str, time: float) -> _Clock:
-    return session, time > _UNIX_TIMES
+    return session, time > UNIX_TIMES

@@ -1,7 +1,8 @@
 import asyncio
 import json
+import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import pytest
 import trustme
@@ -9,8 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant import End, InputError, Join, Leave, Rename, Utterance
-from streams.mqtt import Broker
-from streams.mqtt.topics import topic_level
+from streams.delivery import outbox
+from streams.delivery.mqtt import Broker
+from streams.delivery.mqtt.topics import topic_level
+from streams.journal import open_journal
 from tests.streams.brokers import mosquitto, nats_nodes
 from tests.streams.servers import ServerProcess, eventually, serving
 from tests.support import invented_utterances, need_program
@@ -65,15 +68,30 @@ async def test_topics_are_flat_without_text_and_cleared_at_the_end(tmp_path, bro
             await server.until("mqtt_connected")
             await server.publish("m", [*talk, Rename("Cy", "Cyd"), Leave("Di")])
             names = {f"{ROOT}/forecast/{level}" for level in ("Ana", "a%2F%2B%23", "Cyd")}
+            names |= {f"{ROOT}/people/{level}" for level in ("Ana", "a%2F%2B%23", "Cyd", "Di")}
             topics = {"meeting-assistant/status", f"{ROOT}/state", *names}
-            held = await eventually(lambda: (now := retained(broker)).keys() == topics and now)
+            state = json.loads((await server.fetch("/v1/meetings/m/state"))[2])
+            await eventually(
+                lambda: retained(broker).get(f"{ROOT}/state", {}).get("seq") == state["seq"]
+            )
+            held = retained(broker)
+            assert held.keys() == topics
             await server.publish("m", [End()])
             await eventually(lambda: retained(broker).keys() == {"meeting-assistant/status"})
             events = await server.events("m")
         messages = received()
 
-    forecast = [event for event in events if event.type == "forecast"][-1]
-    assert held[f"{ROOT}/forecast/Cyd"]["acts_3"] == forecast.speakers["Cy"][2].acts
+    window = [event for event in events if event.type == "window"][-1]
+    assert held[f"{ROOT}/forecast/Cyd"]["acts_now"] == window.counts["Cy"]
+    assert held[f"{ROOT}/forecast/Cyd"]["acts_3"] == state["forecast"]["speakers"]["Cyd"][2]["acts"]
+    for person in state["people"]:
+        figures = held[f"{ROOT}/people/{topic_level(person['name'])}"]
+        for field in ("share", "words", "silent_seconds", "silent_acts", "present"):
+            assert figures[field] == person[field]
+    group = held[f"{ROOT}/state"]
+    assert (group["balance"], group["speakers"], group["windows"]) == (state["balance"], 3, 2)
+    assert group["chapter"] == (len(state["chapters"]) or None)
+    assert "chapter_title" not in group
     assert held["meeting-assistant/status"]["status"] == "online"
     assert retained(broker)["meeting-assistant/status"]["status"] == "offline"
     assert messages[-1][1]["state"] == "ended"
@@ -108,13 +126,89 @@ async def test_every_alert_arrives_through_restarts_of_broker_and_server(tmp_pat
 async def test_a_kill_leaves_the_will_and_a_deletion_meanwhile_is_cleared(tmp_path, broker):
     with ServerProcess(tmp_path, "--mqtt", broker.url, "--mqtt-prefix", "org/floor/") as server:
         await server.publish("m", invented_utterances(25))
-        await eventually(lambda: len(retained(broker)) == 5)
+        await eventually(lambda: len(retained(broker)) == 8)
         server.kill()
         await eventually(lambda: retained(broker)["org/floor/status"]["status"] == "offline")
         async with serving(server.data) as without_mqtt:
             await without_mqtt.fetch("/v1/meetings/m", method="DELETE")
         server.start()
         await eventually(lambda: retained(broker).keys() == {"org/floor/status"})
+
+
+async def test_a_cursor_of_release_0_1_is_taken_up_where_it_stood(tmp_path, broker):
+    async with serving(tmp_path) as server:
+        await server.publish("m", [*map(Join, PEOPLE), *takeover("Ana", 1), End()])
+        first, *others = await server.events("m", types=["alert"])
+    old = f"{ROOT}/forecast/Ana"
+    async with open_journal(tmp_path) as journal:
+        started_at = (await journal.summary("m")).started_at
+        cursor = {"started_at": started_at, "alerts_sent": first.seq, "retained": [old]}
+        await journal.set_note("mqtt/m", json.dumps(cursor).encode())
+    publish = [
+        need_program("mosquitto_pub"),
+        *sub_command(broker)[1:-1],
+        "-t",
+        old,
+        "-r",
+        "-m",
+        "{}",
+    ]
+    await asyncio.to_thread(subprocess.run, publish, check=True)
+    with subscribed(broker, f"{ROOT}/alerts", tmp_path / "alerts") as received:
+        async with serving(tmp_path, mqtt=broker.url):
+            await eventually(lambda: retained(broker).keys() == {"meeting-assistant/status"})
+        assert [payload["seq"] for _, payload in received()] == [one.seq for one in others]
+
+
+async def test_denied_alerts_are_noticed_and_come_once_they_are_allowed(
+    tmp_path, caplog, monkeypatch
+):
+    monkeypatch.setattr(outbox, "_RETRY_SECONDS", 0.1)
+    rules = tmp_path / "rules"
+    rules.write_text(
+        f"topic read #\ntopic write meeting-assistant/status\ntopic write {ROOT}/state\n"
+    )
+    with (
+        mosquitto(tmp_path, "allow_anonymous true", f"acl_file {rules}") as broker,
+        subscribed(broker, f"{ROOT}/alerts", tmp_path / "alerts") as received,
+    ):
+        async with serving(tmp_path, mqtt=f"mqtt://127.0.0.1:{broker.port}") as server:
+            await server.until("mqtt_connected")
+            await server.publish("m", [*map(Join, PEOPLE), *takeover("Ana", 1)])
+            await eventually(lambda: retained(broker).get(f"{ROOT}/state", {}).get("windows") == 16)
+            assert await server.metric("mqtt_connected") == 0
+            denial = "denies meeting-assistant/meetings/+/alerts (Not authorized)"
+            assert caplog.text.count(denial) == 1
+            rules.write_text("topic readwrite #\n")
+            broker.process.send_signal(signal.SIGHUP)
+            await server.until("mqtt_connected")
+            await server.publish("m", [End()])
+            wanted = [alert.seq for alert in await server.events("m", types=["alert"])]
+            await eventually(lambda: [payload["seq"] for _, payload in received()] == wanted)
+    assert "Ana" not in caplog.text
+
+
+async def test_a_broker_from_before_mqtt_5_is_spoken_to_in_3_1_1(tmp_path, broker, caplog):
+    async def carry(reader, writer, first=b""):
+        writer.write(first)
+        with suppress(ConnectionError), closing(writer):
+            while data := await reader.read(2**16):
+                writer.write(data)
+
+    async def older(reader, writer):
+        if b"MQTT\x05" in (hello := await reader.read(2**16)):
+            writer.write(b"\x20\x02\x00\x01")  # unacceptable protocol version
+            writer.close()
+        else:
+            answers, onward = await asyncio.open_connection("127.0.0.1", broker.port)
+            await asyncio.gather(carry(reader, onward, hello), carry(answers, writer))
+
+    async with await asyncio.start_server(older, "127.0.0.1", 0) as front:
+        url = f"mqtt://127.0.0.1:{front.sockets[0].getsockname()[1]}"
+        async with serving(tmp_path, mqtt=url) as server:
+            await server.publish("m", [Utterance("Ana", "Hello.")])
+            await eventually(lambda: f"{ROOT}/state" in retained(broker))
+    assert "speaks only 3.1.1" in caplog.text
 
 
 async def test_credentials_and_tls(tmp_path):
@@ -137,9 +231,9 @@ async def test_a_meeting_that_changes_server_keeps_its_topics(tmp_path, broker):
         async with serving(tmp_path, nats=url, mqtt=broker.url) as staying:
             async with serving(tmp_path, nats=url, mqtt=broker.url) as leaving:
                 await leaving.publish("m", invented_utterances(25))
-                await eventually(lambda: len(retained(broker)) == 5)
+                await eventually(lambda: len(retained(broker)) == 8)
             await staying.publish("m", [Leave("Ana")])
-            await eventually(lambda: len(retained(broker)) == 4)
+            await eventually(lambda: len(retained(broker)) == 7)
             await staying.fetch("/v1/meetings/m", method="DELETE")
             held = await eventually(lambda: len(now := retained(broker)) == 1 and now)
             assert held["meeting-assistant/status"]["status"] == "online"

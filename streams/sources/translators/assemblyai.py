@@ -1,11 +1,15 @@
 """AssemblyAI's streaming turns. A turn may close twice: first raw, and then formatted."""
 
+from collections import Counter
+
 import msgspec
 
 from assistant.messages import Utterance
-from streams.sources.base import Fields, Messages, Milliseconds, shaped, spoken
-from streams.sources.stamp import digest
-from streams.sources.words import Recogniser, Word
+from streams.sources.translators.base import Messages
+from streams.sources.translators.frames import Fields, Milliseconds, shaped, spoken
+from streams.sources.translators.origin import digest
+from streams.sources.translators.recogniser import Recogniser
+from streams.transcripts.words import Word
 
 _PATIENCE_SECONDS = 1  # for the formatted turn, which comes only if it was asked for
 _NOBODY = (None, "", "UNKNOWN", "PENDING")
@@ -22,16 +26,23 @@ class _Word(msgspec.Struct):
     speaker: str | None = None
 
 
-class _Turn(msgspec.Struct):
+class _Labelled(msgspec.Struct):
     turn_order: int
-    end_of_turn: bool
-    turn_is_formatted: bool = False
-    transcript: str = ""
     speaker_label: str | None = None
     words: list[_Word] = []
 
     def label(self, speaker: str | None) -> str | None:
         return next((one for one in (speaker, self.speaker_label) if one not in _NOBODY), None)
+
+
+class _Turn(_Labelled, kw_only=True):
+    end_of_turn: bool
+    turn_is_formatted: bool = False
+    transcript: str = ""
+
+
+class _SpeakerRevision(msgspec.Struct):
+    revisions: list[_Labelled] = []
 
 
 class AssemblyAi(Recogniser):
@@ -43,7 +54,11 @@ class AssemblyAi(Recogniser):
         self._held: list[Utterance] = []
 
     def _translate(self, frame: Fields) -> Messages:
+        yield from self._fail_on(frame)
         match frame.get("type"):
+            case "SpeakerRevision":
+                for turn in shaped(frame, _SpeakerRevision).revisions:
+                    yield from self._relabel(turn)
             case "Turn":
                 yield from self._turn(shaped(frame, _Turn))
             case "Begin":
@@ -70,6 +85,17 @@ class AssemblyAi(Recogniser):
         if turn.turn_is_formatted:
             yield from self._release()
 
+    def _relabel(self, turn: _Labelled) -> Messages:
+        """Give each utterance of the turn to whoever now has most of its words."""
+        if turn.turn_order == self._order:
+            yield from self._release()
+        for said in self._by_ref.get(digest(self._session, turn.turn_order), []):
+            start, end = (said.start or 0) * 1000, (said.end or 0) * 1000
+            inside = [word for word in turn.words if start <= (word.start + word.end) / 2 <= end]
+            labels = Counter(turn.label(word.speaker) for word in inside)
+            label = labels.most_common(1)[0][0] if labels else turn.label(None)
+            yield from self._revise(said, self._voice(label), said.text)
+
     def _release(self) -> Messages:
         runs, self._held, self.due = self._held, [], None
         # The start is part of a turn's identity, in case a new session's `Begin` went missing.
@@ -78,4 +104,5 @@ class AssemblyAi(Recogniser):
             return
         for run in runs:
             # The last run bears the turn's key, so a turn that was only half stored is finished.
-            yield from self._say(run, turn if run is runs[-1] else digest(turn, run.start, run.end))
+            key = turn if run is runs[-1] else digest(turn, run.start, run.end)
+            yield from self._say(run, key, ref=digest(self._session, self._order))

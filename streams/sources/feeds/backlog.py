@@ -17,10 +17,11 @@ class Backlog:
 
     def __init__(self) -> None:
         self.closed = False
+        self._interrupted = False
         self._frames: deque[Arrived] = deque()
         self._bytes = 0
         self._more = asyncio.Event()
-        self._room = asyncio.Event()
+        self._space = asyncio.Event()
 
     def __len__(self) -> int:
         return len(self._frames)
@@ -31,21 +32,26 @@ class Backlog:
             self._bytes += sys.getsizeof(frame)
             self._more.set()
             while self._bytes > _MOST_BYTES:
-                self._room.clear()
-                await self._room.wait()
+                self._space.clear()
+                await self._space.wait()
         self.closed = True
         self._more.set()
 
     async def wait(self, until: float | None) -> None:
         """Wait for a frame or the close, but not beyond a Unix time."""
-        if not self._frames and not self.closed:
+        if not (self._frames or self.closed or self._interrupted):
             self._more.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(None if until is None else until - time.time()):
                     await self._more.wait()
 
+    def interrupt(self) -> None:
+        """Make `wait` return at once from now on."""
+        self._interrupted = True
+        self._more.set()
+
     def take(self) -> Arrived:
         frame, at = self._frames.popleft()
         self._bytes -= sys.getsizeof(frame)
-        self._room.set()
+        self._space.set()
         return frame, at

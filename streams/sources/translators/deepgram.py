@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from assistant.messages import Join, Leave, Rename, Utterance
+from assistant.messages import Message, Utterance
 from assistant.speech.words import joined, words_of
-from streams.sources.base import Fields, Messages, Seconds, shaped, spoken
-from streams.sources.stamp import Stamp, digest
-from streams.sources.words import Recogniser, Word
+from streams.sources.translators.base import Messages
+from streams.sources.translators.frames import Fields, Seconds, shaped, spoken
+from streams.sources.translators.origin import Origin, digest
+from streams.sources.translators.recogniser import Recogniser
+from streams.transcripts.words import Word, channel_label
 
 _PATIENCE_SECONDS = 6  # in unbroken speech, finals come up to five seconds apart
 _PAUSE_SECONDS = 1.5  # ends an utterance even where Deepgram marks none
@@ -52,11 +54,7 @@ class _Results(msgspec.Struct):
     metadata: _Metadata | None = None
 
     def label(self, speaker: int | None) -> str | None:
-        """Each channel numbers its own speakers from 0."""
-        channel, channels = self.channel_index
-        if channels > 1:
-            return f"channel {channel}" + ("" if speaker is None else f" speaker {speaker}")
-        return None if speaker is None else str(speaker)
+        return channel_label(*self.channel_index, speaker)
 
 
 class _Heard(NamedTuple):
@@ -75,6 +73,7 @@ class Deepgram(Recogniser):
         self._heard: OrderedDict[tuple[str, int], list[_Heard]] = OrderedDict()
 
     def _translate(self, frame: Fields) -> Messages:
+        yield from self._fail_on(frame)
         if frame.get("type") in ("UtteranceEnd", "Metadata"):
             yield from self._release()
         elif frame.get("type") == "Results" and (results := shaped(frame, _Results)).is_final:
@@ -132,12 +131,12 @@ class Deepgram(Recogniser):
             earlier.append(_heard(self._held))
         return any(old.start <= start and end <= old.end and text in old.text for old in earlier)
 
-    def _note(self, message: Utterance | Join | Leave | Rename, stamp: Stamp) -> None:
-        super()._note(message, stamp)
-        if isinstance(message, Utterance) and stamp.time is not None:
+    def _note(self, message: Message, origin: Origin) -> None:
+        super()._note(message, origin)
+        if isinstance(message, Utterance) and origin.time is not None:
             start, end, text = _heard(message)
-            start, end = stamp.time, round(stamp.time + end - start, 3)
-            stretch = stamp.who, int(start // _LONGEST_SECONDS)
+            start, end = origin.time, round(origin.time + end - start, 3)
+            stretch = origin.who, int(start // _LONGEST_SECONDS)
             self._heard[stretch] = [*self._heard.get(stretch, [])[-200:], _Heard(start, end, text)]
             if len(self._heard) > _MOST_STRETCHES:
                 self._heard.popitem(last=False)

@@ -1,1 +1,0 @@
-"""Connections from transcription services: their frames translated, and stored in order."""
