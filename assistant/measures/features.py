@@ -1,8 +1,10 @@
 """The 25 features of Murray (2019), under the paper's names."""
 
 from collections.abc import Mapping
+from functools import cache
 
 
+@cache
 def _views(*measures: str) -> tuple[str, ...]:
     views = ("targspeaker", "oth_min", "oth_max", "oth_mean")
     return tuple(f"{measure}_{view}" for measure in measures for view in views)
@@ -29,16 +31,22 @@ def feature_table(
         shared: The features that are the same for everyone.
     """
     template = {feature: float(shared.get(feature, 0)) for feature in FEATURES}
-    table = {name: template.copy() for name in personal["freq"]}
-    for measure, values in personal.items():
-        own, least, most, mean = _views(measure)
-        ranked = sorted(map(float, values.values()))
-        total, others = sum(ranked), len(ranked) - 1
-        for name, value in values.items():
-            row = table[name]
+    ranked = {measure: sorted(map(float, values.values())) for measure, values in personal.items()}
+    totals = {measure: sum(values) for measure, values in ranked.items()}
+
+    @cache  # a large audience is mostly people with the same zeros
+    def features(*own_values: float) -> dict[str, float]:
+        row = template.copy()
+        for measure, value in zip(personal, own_values, strict=True):
+            own, least, most, mean = _views(measure)
+            values = ranked[measure]
             row[own] = float(value)
-            if others:
-                row[least] = ranked[1] if value == ranked[0] else ranked[0]
-                row[most] = ranked[-2] if value == ranked[-1] else ranked[-1]
-                row[mean] = (total - value) / others
-    return table
+            if others := len(values) - 1:
+                row[least] = values[1] if value == values[0] else values[0]
+                row[most] = values[-2] if value == values[-1] else values[-1]
+                row[mean] = (totals[measure] - value) / others
+        return row
+
+    names = personal["freq"]
+    rows = map(features, *(map(values.__getitem__, names) for values in personal.values()))
+    return dict(zip(names, map(dict.copy, rows), strict=True))

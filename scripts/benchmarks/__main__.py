@@ -6,6 +6,7 @@ import sys
 NAMES = (
     "boundary",
     "encoding",
+    "analysis",
     "forecasts",
     "serving",
     "capacity",

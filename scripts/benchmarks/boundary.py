@@ -12,10 +12,11 @@ from functools import partial
 from itertools import chain, cycle, islice
 
 import networkx as nx
+from msgspec.structs import replace
 
-from assistant import Meeting, Utterance
+from assistant import Join, Meeting, Utterance
 from assistant.encoders import load_encoder
-from assistant.events import WindowEvent
+from assistant.events import WindowEvent, encode_event
 from assistant.limits import WINDOW_ACTS
 from assistant.measures.graphs import warm_up
 from assistant.speech.fragment import Vector
@@ -44,6 +45,8 @@ def measure() -> Iterator[Row]:
         speech = list(zip(acts, load_encoder().encode([act.text for act in acts]), strict=True))
         for length in lengths:
             yield from _against_peers(name, speech[:length])
+
+    yield from _with_listeners(speech[:760])
 
     # One group's meetings end to end. What is in a ready vector changes no cost.
     names = (f"icsi/{path.stem}" for path in sorted(corpora().glob("icsi/Bmr*.jsonl")))
@@ -78,6 +81,27 @@ def _against_peers(name: str, speech: Speech) -> Iterator[Row]:
         theirs = seconds(partial(nx.betweenness_centrality, graph))
         theirs += seconds(partial(nx.community.greedy_modularity_communities, graph))
         yield Row(work, ours, peer=theirs, peer_name="networkx betweenness + greedy communities")
+
+
+def _with_listeners(speech: Speech) -> Iterator[Row]:
+    """From the twentieth act to its encoded events."""
+    heard = list(dict.fromkeys(act.speaker for act, _ in speech))
+    speech = [(replace(act, speaker=f"S{heard.index(act.speaker) % 8}"), v) for act, v in speech]
+
+    def boundary(listeners: int) -> float:
+        meeting = Meeting()
+        for number in range(listeners):
+            meeting.handle(Join(f"Listener {number}"))
+        for act, vector in speech[:-1]:
+            meeting.handle(act, vector)
+        meeting.hear(*speech[-1])
+        return seconds(lambda: [encode_event(event) for event in meeting.work()])
+
+    times = [[boundary(listeners) for listeners in (0, 300, 2000)] for _ in range(REPEATS)]
+    alone, *with_audience = map(statistics.median, zip(*times, strict=True))
+    for listeners, time in zip((300, 2000), with_audience, strict=True):
+        work = f"Window boundary at 760 acts, 8 speakers, {listeners:,} listeners"
+        yield Row(work, time, peer=alone, peer_name="no listeners")
 
 
 def _by_length(speech: Speech) -> Iterator[Row]:

@@ -23,7 +23,11 @@ class Row(NamedTuple):
         cells = [self.work, self._amount(self.product), "", "", ""]
         if self.peer is not None:
             ratio = self.product / self.peer if self.more_is_better else self.peer / self.product
-            cells[2:] = self.peer_name, self._amount(self.peer), f"{ratio:,.1f}x"
+            cells[2:] = (
+                self.peer_name,
+                self._amount(self.peer),
+                f"{ratio:,.{1 if ratio >= 3 else 2}f}x",
+            )
         return f"| {' | '.join(cells)} |"
 
     def _amount(self, value: float) -> str:
