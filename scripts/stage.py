@@ -4,6 +4,7 @@ import shutil
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from itertools import cycle, islice
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from streams.demo import MEETING
 from streams.transcripts import read_recordings
 
 if TYPE_CHECKING:
-    from playwright.async_api import Browser
+    from playwright.async_api import Browser, BrowserType
 
 _OFFLINE = (
     "--disable-gpu",
@@ -22,6 +23,7 @@ _OFFLINE = (
     "--disable-component-update",
     "--disable-sync",
 )
+_FAKE_DEVICES = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
 
 NAMES = (
     "Ana", "Bo", "Chidi", "Dara", "Emil", "Farah", "Goran", "Hui", "Ines", "Jonas",
@@ -32,13 +34,18 @@ NAMES = (
 
 @asynccontextmanager
 async def chromium() -> AsyncIterator["Browser"]:
-    """The Chromium on PATH, kept from calling home."""
     from playwright.async_api import async_playwright
 
-    async with async_playwright() as playwright:
-        path = shutil.which("chromium")
-        async with await playwright.chromium.launch(executable_path=path, args=_OFFLINE) as browser:
-            yield browser
+    async with async_playwright() as playwright, await launch(playwright.chromium) as browser:
+        yield browser
+
+
+async def launch(kind: "BrowserType", microphone: Path | None = None) -> "Browser":
+    """The Chromium on PATH, kept from calling home. It can have a WAV file as its microphone."""
+    flags = [*_OFFLINE]
+    if microphone:
+        flags += [*_FAKE_DEVICES, f"--use-file-for-fake-audio-capture={microphone}"]
+    return await kind.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 async def send(

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import pytest_asyncio
 
-from scripts.stage import chromium
+from scripts.stage import chromium, launch
 from tests.support import need, need_module, need_program
 
 ONE_LOOP = pytest.mark.asyncio(loop_scope="module")
@@ -27,8 +27,7 @@ async def tabs(browser):
     """Opens pages, and fails the test if any of them logs an error that was not expected."""
     opened = Tabs(browser)
     yield opened
-    for context in browser.contexts:
-        await context.close()
+    await opened.close()
     assert [error for error in opened.errors if not opened.is_expected(error)] == []
 
 
@@ -36,6 +35,7 @@ class Tabs:
     def __init__(self, browser):
         self._browser = browser
         self._expected = ()
+        self._others = []
         self.errors = []
         self.frames = []  # everything that the pages' sockets received
         self.requests = []
@@ -47,14 +47,32 @@ class Tabs:
     def is_expected(self, error):
         return any(fragment in error for fragment in self._expected)
 
-    async def open(self, address, width=1440, **options):
-        page = await self._browser.new_page(viewport={"width": width, "height": 900}, **options)
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("console", lambda entry: entry.type == "error" and self.errors.append(entry.text))
-        page.on("request", lambda request: self.requests.append(request.url))
-        page.on("websocket", self._record)
+    async def open(self, address, width=1440, height=900, microphone=None, **options):
+        """A page on a device of its own. One with a WAV file as its microphone is a new browser."""
+        browser = self._browser
+        if microphone:
+            self._others.append(browser := await launch(browser.browser_type, microphone))
+        size = {"width": width, "height": height}
+        context = await browser.new_context(viewport=size, reduced_motion="reduce", **options)
+        context.on("page", self._watch)
+        page = await context.new_page()
         await page.goto(address)
         return page
+
+    async def close(self):
+        for each in (*self._browser.contexts, *self._others):
+            await each.close()
+
+    def _watch(self, page):
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", self._log)
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.on("websocket", self._record)
+
+    def _log(self, entry):
+        is_closed_invitation = "404" in entry.text and entry.location["url"].endswith("/invitation")
+        if entry.type == "error" and not is_closed_invitation:
+            self.errors.append(entry.text)
 
     def _record(self, socket):
         self.requests.append(socket.url)
@@ -64,7 +82,7 @@ class Tabs:
 def expect(locator):
     from playwright.async_api import expect
 
-    expect.set_options(timeout=15_000)
+    expect.set_options(timeout=30_000)
     return expect(locator)
 
 

@@ -1,115 +1,135 @@
-/** The home page: live and past meetings, and a place to drop a transcript. */
+/** The home page: start a meeting, add past ones, and find them again. */
 
-/** @import { Listing } from "./lib/server.js" */
-import { byId, h, morph, onAction } from "./lib/dom.js";
-import { hostToken, Refusal, Server } from "./lib/server.js";
-import { capitalised, counted, listed, mention } from "./lib/words.js";
+/** @import { Listing } from "./model/types.js" */
+import { deleteMeeting, editMeeting, seriesNames } from "./dialogs/meeting.js";
+import { startMeeting } from "./dialogs/start.js";
+import { hostToken, seriesPage } from "./lib/addresses.js";
+import { byId, h, morph, onAction, perFrame } from "./lib/dom.js";
+import { query, Refusal, Server } from "./lib/server.js";
+import { admitHost, refuseHost } from "./panels/access.js";
 import { guide } from "./panels/guide.js";
-import { acceptFiles } from "./panels/importer.js";
-import { downloadReports, reportLink } from "./panels/report.js";
-import { askForToken, showContent, showStatus } from "./panels/status.js";
+import { Importer } from "./panels/importer.js";
+import { listings } from "./panels/listings.js";
+import { showContent, showStatus } from "./panels/status.js";
 
+const LOCKED = "The list of meetings needs an admin’s token";
 const REFRESH_MS = 2000;
+const TYPING_MS = 150;
 const PAGE = 25;
 
 const server = new Server(hostToken());
+const { info } = await admitHost(server, LOCKED);
 const search = /** @type {HTMLInputElement} */ (byId("search"));
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-/** @type {Listing[]} */
-let meetings = [];
-let shown = PAGE;
+const series = /** @type {HTMLSelectElement} */ (byId("series"));
+const redraw = perFrame(draw);
+const importer = new Importer(server, info, () => series.value, refresh);
+
+/** @type {{ meetings: Listing[], more: boolean }[]} */
+let [live, past] = [];
+/** @type {string[]} */
+let allSeries = [];
+let pages = 1;
+let asked = 0;
+let timer = 0;
 
 function draw() {
-  const sought = search.value.trim().toLowerCase();
-  const found = meetings.filter(({ id, speakers }) =>
-    [id, ...speakers].some((name) => name.toLowerCase().includes(sought)),
+  const isEmpty = !live.meetings.length && !past.meetings.length;
+  const isFiltered = Boolean(search.value.trim() || series.value);
+  const options = ["", ...allSeries].map((name) =>
+    h("option", { value: name, "data-key": `:${name}` }, name || "All series"),
   );
-  const [live, past] = [false, true].map((ended) => found.filter((each) => each.ended === ended));
-  search.hidden = meetings.length < 8 && !sought;
+  const chosen = series.value;
+  morph(series, options);
+  series.value = allSeries.includes(chosen) ? chosen : "";
+  series.hidden = !allSeries.length;
+  byId("filters").hidden = isEmpty && !isFiltered && !byId("filters").matches(":focus-within");
   morph(
     byId("meetings"),
-    !meetings.length && welcome(),
-    meetings.length > 0 && !found.length && h("p.empty", {}, "No meeting or person matches."),
-    section("Live now", live),
-    section("Past meetings", past),
+    series.value &&
+      h(
+        "p.in-series",
+        { "data-key": "series" },
+        h("span", {}, "Files that you add now join this series."),
+        h("a.button", { href: seriesPage(series.value) }, "How the series is going"),
+      ),
+    isEmpty && (isFiltered ? h("p.empty", {}, "No meeting matches.") : welcome()),
+    listings("Live now", live.meetings, live.more),
+    listings("Past meetings", past.meetings, past.more),
   );
+  showContent();
 }
 
 function welcome() {
-  return h(
-    "section.card.welcome",
-    {},
-    h("h2", {}, "No meetings yet"),
-    h("p", {}, "A meeting begins with its first utterance, and appears here by itself."),
-    guide("standup", Boolean(server.token)),
-  );
+  const text =
+    "Start a meeting to see, as it happens, who has the floor and who has not been heard. Or drop in the transcript or recording of a past one.";
+  return h("section.card.welcome", {}, h("h2", {}, "No meetings yet"), h("p", {}, text));
 }
 
-/** @param {string} title @param {Listing[]} listings */
-function section(title, listings) {
-  if (!listings.length) return null;
-  return h(
-    "section",
-    { "data-key": title },
-    h("h2.eyebrow", {}, title),
-    h("ul.card.listings", {}, listings.slice(0, shown).map(row)),
-    listings.length > shown && h("button.more", { "data-action": "more" }, "Show more"),
-  );
+/** @param {boolean} ended */
+async function find(ended) {
+  const asking = {
+    q: search.value.trim(),
+    series: series.value,
+    ended: String(ended),
+    limit: PAGE,
+  };
+  /** @type {Listing[]} */
+  const meetings = [];
+  let cursor = null;
+  for (let page = 0; page < pages && (!page || cursor); page++) {
+    const found = await server.get(`/v1/meetings${query({ ...asking, cursor })}`);
+    meetings.push(...found.meetings);
+    cursor = found.next;
+  }
+  return { meetings, more: Boolean(cursor) };
 }
 
-/** @param {Listing} listing */
-function row({ id, ended, started_at, utterances, speakers }) {
-  const names = listed(speakers.map(mention), 5);
-  const page = `/meetings/${id}`;
-  return h(
-    "li",
-    { "data-key": id, "data-live": !ended },
-    h("div.lines", {}, h("a.name", { href: page }, id), h("small.name", {}, names)),
-    h(
-      "div.lines.when",
-      {},
-      h("span", {}, dates.format(started_at)),
-      h("small", {}, counted(utterances, "utterance")),
-    ),
-    h(
-      "div.actions",
-      {},
-      ended
-        ? h("a.button", { href: `${page}?replay`, "aria-label": `Replay ${id}` }, "Replay")
-        : h("a.button.primary", { href: page, "aria-label": `Watch ${id}` }, "Watch"),
-      h("a.button", { ...reportLink(id), "aria-label": `Report of ${id}` }, "Report"),
-    ),
-  );
-}
-
-/** Returns whether it is worth asking again. */
+/** Ask now, and then again every few seconds. An answer to an older question is dropped. */
 async function refresh() {
+  const question = ++asked;
+  clearTimeout(timer);
   try {
-    ({ meetings } = await server.json("/v1/meetings"));
+    const answers = await Promise.all([
+      find(false),
+      find(true),
+      seriesNames(server).catch(() => allSeries),
+    ]);
+    if (question !== asked) return;
+    [live, past, allSeries] = answers;
     showStatus("connected");
-    showContent();
-    draw();
+    redraw();
   } catch (error) {
-    if (error instanceof Refusal && error.wantsToken) {
-      askForToken("The list of meetings needs an admin’s token", capitalised(`${error.message}.`));
-      return false;
-    }
+    if (question !== asked) return;
+    if (error instanceof Refusal && error.wantsToken) return refuseHost(server, LOCKED, error);
     showStatus("reconnecting");
   }
-  return true;
+  if (!document.hidden) timer = setTimeout(refresh, REFRESH_MS);
 }
 
-async function keepFresh() {
-  if (document.hidden || (await refresh())) setTimeout(keepFresh, REFRESH_MS);
+/** @param {(meeting: Listing) => void} act */
+function aboutMeeting(act) {
+  return (/** @type {string} */ id) => {
+    const meeting = [...live.meetings, ...past.meetings].find((one) => one.id === id);
+    if (meeting) act(meeting);
+  };
 }
 
-search.addEventListener("input", draw);
-onAction(byId("meetings"), {
+byId("filters").addEventListener("input", () => {
+  pages = 1;
+  asked++;
+  clearTimeout(timer);
+  timer = setTimeout(refresh, TYPING_MS);
+});
+document.addEventListener("visibilitychange", () => !document.hidden && live && refresh());
+onAction(byId("content"), {
+  start: () => startMeeting(server, info, allSeries),
+  edit: aboutMeeting((meeting) => editMeeting(server, meeting, allSeries, refresh)),
+  delete: aboutMeeting((meeting) => deleteMeeting(server, meeting, refresh)),
   more() {
-    shown += 4 * PAGE;
-    draw();
+    pages++;
+    refresh();
   },
 });
-downloadReports(server);
-acceptFiles(server, refresh);
-keepFresh();
+morph(byId("guide"), guide("standup", info));
+refresh();
+importer.follow();

@@ -1,135 +1,128 @@
-/** A participant's page: their own share, outlook and nudges. The server sends it no more. */
+/** A participant's page: their own share, outlook, nudges and microphone. The server sends no more. */
 
-/** @import { Alert } from "./model/meeting.js" */
-/** @import { Person } from "./model/person.js" */
-import { lane, liveScale } from "./charts/lane.js";
-import { byId, h, morph, perFrame } from "./lib/dom.js";
-import { meetingOfPage, roleOf, Server, tokenIn } from "./lib/server.js";
-import { Subscription } from "./lib/subscription.js";
-import { about, capitalised, counted, percent, range } from "./lib/words.js";
-import { WINDOW } from "./model/events.js";
-import { Meeting } from "./model/meeting.js";
-import { alertList, calm } from "./panels/alerts.js";
-import { laneAxis, reasons } from "./panels/floor.js";
+/** @import { State } from "./model/types.js" */
+import { Capture } from "./audio/capture.js";
+import { keepPlan, planFor } from "./audio/plans.js";
+import { go, linkToken, pageOf } from "./lib/addresses.js";
+import { byId, h, morph, onAction, perFrame } from "./lib/dom.js";
+import { Feed } from "./lib/feed.js";
+import { Server } from "./lib/server.js";
+import { mention } from "./lib/words.js";
+import { admitLink, refuseLink } from "./panels/access.js";
+import { nudges, outlook, review, share } from "./panels/mine.js";
+import { meters, troubles } from "./panels/sound.js";
 import {
   announce,
-  askForToken,
+  newsOfAlerts,
   showContent,
   showDeleted,
+  showListening,
   showNotice,
   showStatus,
+  showTitle,
 } from "./panels/status.js";
 
-const RECENT_WINDOWS = 16;
+const LOCKED = "Open your private link";
 
-/** An alert's message speaks to the host, about a person. These speak to that person.
- * @type {Record<string, string>}
- */
-const NUDGES = {
-  going_quiet: "It may get harder to find a way in. Is there something you would like to add?",
-  unheard: "The group has not heard from you for a while. Is there something on your mind?",
-  dominating: "You have been carrying much of the conversation. Who else might have a view?",
-};
-
-const id = meetingOfPage();
-// The link is all that a participant has, so the token stays in it and is stored nowhere.
-const server = new Server(tokenIn(location.hash));
-const meeting = new Meeting();
+const server = new Server(linkToken());
+const { info, grant } = await admitLink(server, LOCKED);
+const id = grant.meeting ?? "";
 const redraw = perFrame(draw);
-const subscription = new Subscription(server, id, receive, redraw);
-subscription.slack = 3 * WINDOW; // others' utterances never come, but every window does
+const feed = new Feed(server, id, receive);
+const capture = new Capture(server, id, perFrame(drawMicrophone));
+const news = newsOfAlerts();
+// Beside a transcription service, a microphone would have everything counted twice.
+let wantsMicrophone = new URLSearchParams(location.search).has("microphone");
+let hasUnseenNudge = false;
 let isLocked = false;
 
-/** @param {import("./model/events.js").MeetingEvent} event */
-function receive(event) {
-  meeting.update(event);
-  if (event.seq > subscription.backlog && event.type === "alert" && event.state === "raised") {
-    announce(nudge(meeting.alerts[meeting.alerts.length - 1]));
+function receive() {
+  for (const { message } of news(feed.state?.alerts ?? [])) {
+    announce(message);
+    hasUnseenNudge = true;
   }
+  wantsMicrophone ||= feed.isListening;
+  if (feed.status === "ended" || feed.status === "deleted") capture.abandon();
   redraw();
 }
 
-/** @param {Alert} alert */
-function nudge({ event }) {
-  return (event.speaker !== null && NUDGES[event.kind]) || event.message;
-}
-
 function draw() {
+  const { status, state } = feed;
   if (isLocked) return;
-  const { state } = subscription;
-  const [me] = meeting.people;
-  showStatus(state);
-  if (state === "deleted") {
+  showStatus(status);
+  showTitle(state?.title ?? id, "Your part");
+  drawMicrophone();
+  if (status === "deleted") {
     showDeleted();
-  } else if (me) {
+  } else if (state) {
     showContent();
-    morph(byId("content"), share(me), nudges(), outlook(me));
-  } else if (state === "ended") {
-    showNotice("This meeting has ended", h("p", {}, "It has no record of you."));
-  } else if (state !== "connecting") {
-    showNotice("Nothing yet", h("p", {}, "Your share will appear here once you have joined."));
+    drawCards(state);
+  } else if (status === "waiting") {
+    const text = `This is the link of ${mention(grant.speaker ?? "")}. Keep it open: it will follow the meeting from the first word.`;
+    showNotice("The meeting has not begun", h("p", {}, text));
   }
+  drawCue();
 }
 
-/** @param {Person} me */
-function share(me) {
-  // Others' utterances never arrive, so only the closed windows give a whole to take a share of.
-  const attended = meeting.windows.filter((_, index) => me.counts[index] !== undefined);
-  const mine = me.counts.reduce((sum, acts) => sum + acts, 0);
-  const all = attended.length * WINDOW;
-  const even = attended.reduce((sum, window) => sum + WINDOW / window.groupSize, 0);
-  const gauge = h(
-    "div.gauge",
-    { style: { "--part": mine / (all || 1), "--even": even / (all || 1) }, "data-blank": !all },
-    h("b", {}, all ? percent(mine, all) : "–"),
-    h("span", {}, all ? `of ${counted(all, "remark")}` : "of the remarks"),
-  );
-  return h(
-    "section.card.mine",
-    {},
-    h("h2", {}, h("bdi", {}, me.name), meeting.ended ? ", your share" : ", your share so far"),
-    gauge,
-    all
-      ? h("p.even", {}, `An equal share ${meeting.ended ? "was" : "is"} ${percent(even, all)}`)
-      : h("p.caption", {}, `It appears after the group’s next ${WINDOW} remarks.`),
+/** @param {State} state */
+function drawCards(state) {
+  const [me] = state.people;
+  const name = h("b", {}, h("bdi", {}, me?.name ?? grant.speaker));
+  const later = state.ended ? [review(state)] : [nudges(state), me && outlook(state, me)];
+  morph(byId("cards"), share(state, me), later);
+  morph(
+    byId("whose"),
+    "Private view for ",
+    name,
+    ". Other participants cannot see it. The host can.",
   );
 }
 
-function nudges() {
-  const active = meeting.alerts.filter((alert) => alert.active).reverse();
-  if (meeting.ended) return null;
-  return h(
-    "section.card.nudges",
-    { "data-key": "nudges", "aria-label": "Nudges", "data-active": active.length > 0 },
-    active.length ? alertList(active, nudge) : calm("No nudges for you just now."),
+function drawMicrophone() {
+  if (isLocked) return;
+  const isOn = capture.state !== "off";
+  const toggle = { role: "switch", "aria-checked": String(isOn), "data-action": "microphone" };
+  showListening(feed.isListening);
+  byId("microphone").hidden = !(info.audio && wantsMicrophone && !feed.state?.ended);
+  morph(
+    byId("switch"),
+    h("button.switch", toggle, h("span", { "aria-hidden": "true" }), "Your microphone"),
+    isOn ? meters(capture) : h("small", {}, "Off"),
   );
+  const hint = feed.isListening
+    ? "Keep this page open, with the device near you."
+    : "The meeting is not listening just now.";
+  morph(byId("notes"), troubles(capture), capture.state === "on" && h("p.caption", {}, hint));
 }
 
-/** @param {Person} me */
-function outlook(me) {
-  if (!meeting.windows.length) return null;
-  const scale = liveScale([me], meeting.windows.length, meeting.ended ? Infinity : RECENT_WINDOWS);
-  const next = meeting.ended ? undefined : me.outlooks[0];
-  return h(
-    "section.card.outlook",
-    { "data-key": "outlook", style: { "--now": scale.now } },
-    h("h2.eyebrow", {}, next ? "Your outlook" : "Your part over time"),
-    next && h("p.headline", {}, `${capitalised(about(next))} of the next ${WINDOW} remarks`),
-    next && h("p.caption", {}, `Most likely ${range(next)}. It is a forecast, not a target.`),
-    lane(me, scale),
-    laneAxis(meeting, scale),
-    next && me.reasons.length > 0 && h("h3.eyebrow", {}, "What the forecast goes by"),
-    next && reasons(me),
-  );
+/** A nudge arrives at the top of the page, which may be out of sight. */
+function drawCue() {
+  const nudge = document.querySelector("#content:not([hidden]) .nudges[data-active]");
+  const bar = document.querySelector(".bar")?.clientHeight ?? 0;
+  if (!nudge || nudge.getBoundingClientRect().top >= bar - 8) hasUnseenNudge = false;
+  byId("cue").hidden = !hasUnseenNudge;
 }
 
-/** @param {string} why */
-function lock(why) {
-  isLocked = true;
-  askForToken("Open your private link", `${capitalised(why)}. The host can make you a link.`);
-}
+onAction(document.body, {
+  microphone() {
+    const plan = capture.state === "off" ? { way: /** @type {const} */ ("own") } : null;
+    keepPlan(id, plan);
+    if (plan) capture.start(plan);
+    else capture.stop();
+  },
+  nudges: () => scrollTo({ top: 0 }),
+});
+addEventListener("scroll", drawCue);
 
-document.title = `${id} · Your part`;
-morph(byId("title"), id);
-if (roleOf(server.token) !== "participant") lock("this address belongs to no participant");
-else subscription.run().catch((refusal) => lock(refusal.message));
+if (grant.role !== "participant") {
+  go(pageOf(grant, server.token));
+} else {
+  const { ended } = await server.get(feed.path).catch(() => ({}));
+  if (planFor(id)?.way === "own" && !ended) capture.start({ way: "own" });
+  feed.run().catch((refusal) => {
+    isLocked = true;
+    capture.abandon();
+    byId("cue").hidden = true;
+    refuseLink(LOCKED, refusal);
+  });
+}

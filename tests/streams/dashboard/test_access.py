@@ -1,97 +1,81 @@
-"""The participant's page, and pages on a server that asks for tokens."""
+"""Tokens: missing, pasted, stale, and for something else."""
 
-import json
+import pytest_asyncio
 
-from assistant.events import AlertEvent, ForecastEvent, WindowEvent
-from assistant.messages import Rename
-from scripts.stage import demo, takeover
-from streams.access.tokens import Signer, new_grant
-from streams.journal import open_journal
+from assistant.messages import Describe, Utterance
 from tests.streams.browser import ONE_LOOP, assert_accessible, expect
-from tests.streams.servers import serving, undisturbed
+from tests.streams.dashboard.steps import button
+from tests.streams.servers import make_token, serving
 
 pytestmark = ONE_LOOP
 
-
-async def private_link(server, tabs, name):
-    host = await tabs.open(f"{server.http}/meetings/m")
-    await host.locator(".floor-row", has_text=name).click()
-    await host.get_by_role("button", name="Private link").click()
-    link = await host.get_by_label("Send it to them alone").input_value()
-    await host.close()
-    tabs.frames.clear()
-    return link
+REFUSALS = ("401", "403", "Authentication failed")
 
 
-async def test_a_participant_gets_their_own_figures_and_nobody_elses_alerts(server, tabs):
-    messages = takeover()
-    events = undisturbed("m", messages)
-    about = {event.speaker for event in events if isinstance(event, AlertEvent)}
-    assert "Daniel" in about
-    await server.publish("m", messages[:5])
-    page = await tabs.open(await private_link(server, tabs, "Hana"), width=390)
-    await expect(page.locator(".mine h2")).to_have_text("Hana, your share so far")
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def guarded(tmp_path_factory):
+    """A server that asks for tokens, with two meetings."""
+    data = tmp_path_factory.mktemp("guarded")
+    async with serving(data, require_tokens=True) as server:
+        server.admin = await make_token(data, "admin")
+        for meeting, title in (("one", "Budget"), ("two", "Hiring")):
+            said = [Describe(title=title), Utterance("Ana", "Shall we begin?")]
+            await server.publish(meeting, said, server.admin)
+        server.host = await make_token(data, "host", "one")
+        yield server
 
-    await server.publish("m", [*messages[5:], Rename("Hana", "Hana K")])
-    await expect(page.locator(".mine h2")).to_have_text("Hana K, your share so far")
-    counts = [event.counts["Hana"] for event in events if isinstance(event, WindowEvent)]
-    share = int(100 * sum(counts) / (20 * len(counts)) + 0.5)
-    await expect(page.locator(".gauge")).to_have_text(f"{share}%of {20 * len(counts)} remarks")
-    await expect(page.locator(".even")).to_have_text("An equal share is 20%")
-    outlook = [event for event in events if isinstance(event, ForecastEvent)][-1].speakers["Hana"][
-        0
-    ]
-    await expect(page.locator(".outlook")).to_contain_text(f"{outlook.low} to {outlook.high}")
 
-    alerts = [event for event in map(json.loads, tabs.frames) if event["type"] == "alert"]
-    assert {alert["speaker"] for alert in alerts} <= {"Hana", None}
-    for other in ("Daniel", "Priya", "Maya", "Tomás"):
-        assert other not in "".join(tabs.frames)
+async def paste(page, text):
+    await page.get_by_label("Link or token").fill(text)
+    await button(page, "Open").click()
+
+
+async def test_a_host_pastes_a_token_which_stays_out_of_addresses(guarded, tabs):
+    tabs.expect_errors(*REFUSALS)
+    page = await tabs.open(f"{guarded.http}/meetings/one")
+    await expect(page.locator("#status")).to_have_text("No access")
+    assert "`" not in await page.inner_text("#notice")
     await assert_accessible(page)
+    await paste(page, guarded.host)
+    await expect(page.locator("#lines li")).to_have_count(1)
+    assert page.url == f"{guarded.http}/meetings/one"
+
+    async with page.context.expect_page() as opening:
+        await page.get_by_role("link", name="Report").click()
+    report = await opening.value
+    await expect(report.frame_locator("#report").locator("body")).to_contain_text("Budget")
+    assert not [url for url in tabs.requests if guarded.host in url.partition("#")[0]]
+
+    home = await tabs.open(f"{guarded.http}/#token={guarded.admin}")
+    await home.get_by_role("link", name="Watch Hiring").click()
+    await expect(home.locator("#lines li")).to_have_count(1)
 
 
-async def test_a_nudge_speaks_to_the_person_it_is_about(server, tabs):
-    await server.publish("m", demo()[:5])
-    page = await tabs.open(await private_link(server, tabs, "Daniel"), width=390)
-    await expect(page.locator(".nudges")).to_have_text("No nudges for you just now.")
-    await server.publish("m", takeover()[5:])
-    await expect(page.locator(".nudges")).to_contain_text("You have been carrying")
-    await expect(page.locator("#announcer")).to_contain_text("You have been carrying")
-    await assert_accessible(page)
+async def test_a_token_for_another_meeting_says_which_and_leads_there(guarded, tabs):
+    tabs.expect_errors(*REFUSALS)
+    for path in ("/meetings/two", "/", "/meetings/two/report"):
+        page = await tabs.open(f"{guarded.http}{path}#token={guarded.host}")
+        await expect(page.locator("#notice")).to_contain_text("This token opens “Budget”.")
+    await page.get_by_role("link", name="Go there").click()
+    await expect(page.locator("#title")).to_have_text("Budget")
 
 
-async def test_without_a_private_link_the_participants_page_asks_for_nothing(server, tabs):
-    await server.publish("m", demo()[:30])
-    page = await tabs.open(f"{server.http}/meetings/m/me")
-    await expect(page.locator("#notice")).to_contain_text("Open your private link")
-    assert not [url for url in tabs.requests if "/v1/" in url]
+async def test_a_pasted_link_opens_that_link(guarded, tabs):
+    tabs.expect_errors(*REFUSALS)
+    _, link = await guarded.call(
+        "POST", "/v1/meetings/two/links", {"speaker": "Ana"}, guarded.admin
+    )
+    page = await tabs.open(f"{guarded.http}/meetings/one")
+    await paste(page, link["url"])
+    await expect(page.locator("#whose")).to_contain_text("Private view for Ana.")
+
+    await guarded.call("DELETE", f"/v1/meetings/two/links/{link['id']}", token=guarded.admin)
+    await expect(page.locator("#status")).to_have_text("No access")
+    await paste(page, f"{guarded.http}/meetings/one#token={guarded.host}")
+    await expect(page.locator("#lines li")).to_have_count(1)
 
 
-async def test_a_host_pastes_a_token_which_stays_out_of_addresses(tmp_path, tabs):
-    tabs.expect_errors("401", "Authentication failed")
-    async with open_journal(tmp_path, None, serving=False) as journal:
-        signer = Signer(journal)
-        await signer.refresh()
-    admin = signer.sign(new_grant("admin", None, None, 600))
-    host = signer.sign(new_grant("host", "m", None, 600))
-
-    async with serving(tmp_path, require_tokens=True) as server:
-        await server.publish("m", demo()[:30], admin)
-        page = await tabs.open(f"{server.http}/meetings/m")
-        await expect(page.locator("#status")).to_have_text("No access")
-        await assert_accessible(page)
-        await page.get_by_label("Link or token").fill(host)
-        await page.get_by_role("button", name="Open").click()
-        await expect(page.locator("#lines li")).to_have_count(25)
-        assert page.url == f"{server.http}/meetings/m"
-
-        async with page.expect_download() as saving:
-            await page.get_by_role("link", name="Report").click()
-        download = await saving.value
-        assert download.suggested_filename == "m.html"
-        assert "Meeting report" in (await download.path()).read_text("utf-8")
-        assert not [url for url in tabs.requests if host in url.partition("#")[0]]
-
-        home = await tabs.open(f"{server.http}/#token={admin}")
-        await home.get_by_role("link", name="Watch m").click()
-        await expect(home.locator("#lines li")).to_have_count(25)
+async def test_a_stale_token_does_not_lock_out_of_a_server_that_needs_none(guarded, server, tabs):
+    tabs.expect_errors(*REFUSALS)
+    page = await tabs.open(f"{server.http}/#token={guarded.admin}")
+    await expect(button(page, "Start a meeting")).to_be_visible()

@@ -1,11 +1,11 @@
 /** One person's part in a meeting: a bar for each window, running on into the forecast. */
 
-/** @import { Outlook } from "../model/events.js" */
-/** @import { Person } from "../model/person.js" */
+/** @import { Outlook } from "../model/types.js" */
+/** @import { Person } from "../model/scene.js" */
 /** @import { Point } from "./plot.js" */
 import { h } from "../lib/dom.js";
-import { WINDOW } from "../model/events.js";
-import { band, box, eased, mark, plot, straight } from "./plot.js";
+import { WINDOW } from "../model/types.js";
+import { band, box, eased, mark, plot } from "./plot.js";
 
 /**
  * What lanes that are stacked must agree on.
@@ -16,13 +16,16 @@ import { band, box, eased, mark, plot, straight } from "./plot.js";
  * @property {number} now Where the past ends, from 0 to 1.
  */
 
+/** @typedef {Pick<Person, "name" | "tint" | "counts" | "outlooks">} Course */
+
 const FEWEST_SLOTS = 8;
 const DENSE_SLOTS = 32;
+const GAP = 0.2; // each side's part of a slot
 const NOW = 0.76;
 
 /**
  * A scale for the latest windows and the forecast.
- * @param {Person[]} people
+ * @param {Course[]} people
  * @param {number} windows How many have closed.
  * @param {number} most How many to show.
  * @returns {Scale}
@@ -37,36 +40,13 @@ export function liveScale(people, windows, most) {
   return { from, to: windows, top, now: NOW };
 }
 
-/** @param {Person} person @param {Scale} scale */
+/** @param {Course} person @param {Scale} scale */
 export function lane(person, scale) {
   const latest = person.counts.slice(Math.max(0, scale.to - 5), scale.to).filter(Number.isFinite);
   const label = `${person.name}, latest remarks in each ${WINDOW}: ${latest.join(", ") || "none"}`;
   const ahead = person.outlooks.length > 0 && forecast(person.outlooks, scale);
-  return framed(person.tint, scale, plot(label, bars(person.counts, scale), ahead));
-}
-
-/** What happened, over what was forecast a window before. @param {Person} person @param {Scale} scale */
-export function hindsightLane(person, scale) {
-  let [ranges, expected] = ["", ""];
-  for (let window = scale.from; window < scale.to; window++) {
-    const outlook = person.predicted[window];
-    if (!outlook || person.counts[window] === undefined) continue;
-    const [left, right] = [edge(window, scale), edge(window + 1, scale)];
-    const height = outlook.acts / scale.top;
-    ranges += box([left, outlook.low / scale.top], [right, outlook.high / scale.top]);
-    expected += straight([
-      [left, height],
-      [right, height],
-    ]);
-  }
-  const label = `${person.name}: remarks in each ${WINDOW}, against the forecast`;
-  const marks = [mark("range", ranges), ...bars(person.counts, scale, 0.3), mark("tick", expected)];
-  return framed(person.tint, scale, plot(label, marks));
-}
-
-/** @param {Record<string, string>} tint @param {Scale} scale @param {SVGElement} chart */
-function framed(tint, scale, chart) {
-  return h("span.lane", { style: tint, "data-dense": scale.to - scale.from > DENSE_SLOTS }, chart);
+  const look = { style: person.tint, "data-dense": scale.to - scale.from > DENSE_SLOTS };
+  return h("span.lane", look, plot(label, bars(person.counts, scale), ahead));
 }
 
 /** The left edge of a window's slot. @param {number} window @param {Scale} scale */
@@ -74,15 +54,15 @@ function edge(window, { from, to, now }) {
   return (now * (window - from)) / (to - from);
 }
 
-/** @param {number[]} counts @param {Scale} scale @param {number} gap Each side's part of a slot. */
-function bars(counts, scale, gap = 0.2) {
+/** @param {Person["counts"]} counts @param {Scale} scale */
+function bars(counts, scale) {
   let [spoken, silent] = ["", ""];
   for (let window = Math.max(0, scale.from); window < scale.to; window++) {
     const acts = counts[window];
     if (acts === undefined) continue;
     const bar = box(
-      [edge(window + gap, scale), 0],
-      [edge(window + 1 - gap, scale), acts / scale.top],
+      [edge(window + GAP, scale), 0],
+      [edge(window + 1 - GAP, scale), acts / scale.top],
     );
     if (acts) spoken += bar;
     else silent += bar;

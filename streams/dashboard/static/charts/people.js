@@ -1,6 +1,6 @@
 /** A person, and a group's shares. Colour never stands alone: a name or initials go with it. */
 
-/** @import { Person } from "../model/person.js" */
+/** @import { Person } from "../model/scene.js" */
 import { h } from "../lib/dom.js";
 import { initials } from "../lib/words.js";
 
@@ -13,15 +13,10 @@ export function avatar(person) {
 }
 
 /** A name, isolated so that its script's direction cannot reorder the text around it.
- * @param {Person} person
+ * @param {{ name: string }} person
  */
 export function nameOf(person) {
   return h("bdi.name", { title: person.name }, person.name);
-}
-
-/** @param {Person} person */
-export function badge(person) {
-  return h("span.badge", {}, avatar(person), nameOf(person));
 }
 
 /**
@@ -51,7 +46,7 @@ export function shareBar(people, amount, say) {
   const labels = parts.map(({ name, size }) => `${name} ${say(size)}`);
   const drawn = parts.map(({ name, short, tint, size }, index) => {
     const words = [h("bdi.full", {}, name), h("span.short", {}, short), h("b", {}, say(size))];
-    const style = { ...tint, "flex-grow": Math.round(100 * size) };
+    const style = { ...tint, "flex-grow": Math.round((1000 * size) / sum(sharing)) };
     const attributes = { "data-key": name, title: labels[index], style };
     return h("span.part", attributes, h("span.label", {}, words));
   });

@@ -22,11 +22,6 @@ function at([x, y]) {
   return `${(SIZE * x).toFixed(1)} ${(SIZE * (1 - y)).toFixed(1)}`;
 }
 
-/** @param {Point[]} points */
-export function straight(points) {
-  return `M${points.map(at).join("L")}`;
-}
-
 /** A smooth curve through every point, which never overshoots one. @param {Point[]} points */
 export function eased(points) {
   const slopes = points.slice(1).map(([x, y], i) => (y - points[i][1]) / (x - points[i][0]));

@@ -1,30 +1,16 @@
 /** The turn-taking graph: people on a ring, with an arrow from each to whoever spoke next. */
 
-/** @import { Round, Turn } from "../model/meeting.js" */
-/** @import { Person } from "../model/person.js" */
+/** @import { Person } from "../model/scene.js" */
 import { svg } from "../lib/dom.js";
-import { counted, initials, mention, shortened } from "../lib/words.js";
+import { counted, initials, mention, shortNames } from "../lib/words.js";
 
+/** @typedef {{ from: Person, to: Person, times: number }} Turn */
 /** @typedef {{ x: number, y: number, radius: number }} Seat */
 
 const [WIDTH, HEIGHT] = [360, 280];
 const CROWD = 8; // with more seats than this, names go beside them
 const MOST_ARROWS = 24;
 export const MOST_SEATS = 12;
-
-/**
- * How often each person followed each other, most frequent first.
- * @param {Round[]} windows
- */
-export function tally(windows) {
-  /** @type {Map<string, Turn>} */
-  const pairs = new Map();
-  for (const { from, to, times } of windows.flatMap((window) => window.turns)) {
-    const key = `${from.number} ${to.number}`;
-    if (from !== to) pairs.set(key, { from, to, times: times + (pairs.get(key)?.times ?? 0) });
-  }
-  return [...pairs.values()].sort((a, b) => b.times - a.times);
-}
 
 /** @param {Turn} turn */
 export function sayTurn({ from, to, times }) {
@@ -34,7 +20,7 @@ export function sayTurn({ from, to, times }) {
 /**
  * @param {Person[]} people Of a large group, those with the most acts are drawn.
  * @param {(person: Person) => number} acts
- * @param {Turn[]} turns From `tally`.
+ * @param {Turn[]} turns The most frequent first.
  */
 export function turnGraph(people, acts, turns) {
   const seats = seat(people, acts);
@@ -44,11 +30,17 @@ export function turnGraph(people, acts, turns) {
   });
   const label = turns.slice(0, 5).map(sayTurn).join(". ") || "Nobody has followed anyone yet";
   const crop = seats.size > 2 ? 0 : 80; // one or two people need no ring
+  const names = shortNames(
+    [...seats.keys()].map((person) => person.name),
+    seats.size > CROWD ? 9 : 14,
+  );
   return svg(
     "svg.turn-graph",
     { viewBox: `0 ${crop} ${WIDTH} ${HEIGHT - 2 * crop}`, role: "img", "aria-label": label },
     svg("g", {}, arrows.toReversed()),
-    [...seats].map(([person, place]) => node(person, place, acts(person), seats.size)),
+    [...seats].map(([person, place], at) =>
+      node(person, names[at], place, acts(person), seats.size),
+    ),
   );
 }
 
@@ -61,7 +53,7 @@ function seat(people, acts) {
   const ring = busiest.length > 1 ? 1 : 0;
   /** @type {Map<Person, Seat>} */
   const seats = new Map();
-  for (const [index, person] of busiest.toSorted((a, b) => a.number - b.number).entries()) {
+  for (const [index, person] of people.filter((one) => busiest.includes(one)).entries()) {
     const angle = first + (2 * Math.PI * index) / busiest.length;
     seats.set(person, {
       x: WIDTH / 2 + ring * across * Math.cos(angle),
@@ -72,19 +64,25 @@ function seat(people, acts) {
   return seats;
 }
 
-/** @param {Person} person @param {Seat} seat @param {number} acts @param {number} seats */
-function node(person, { x, y, radius }, acts, seats) {
+/**
+ * @param {Person} person
+ * @param {string} name
+ * @param {Seat} seat
+ * @param {number} acts
+ * @param {number} seats
+ */
+function node(person, name, { x, y, radius }, acts, seats) {
   const side = seats > CROWD && Math.abs(x - WIDTH / 2) > 80 ? Math.sign(x - WIDTH / 2) : 0;
   const caption = side
     ? { x: x + side * (radius + 5), y: y + 4, "text-anchor": side > 0 ? "start" : "end" }
     : { x, y: y < HEIGHT / 2 - 1 ? y - radius - 6 : y + radius + 14 };
   return svg(
     "g.node",
-    { style: person.tint, "data-key": person.number, "data-silent": !acts },
+    { style: person.tint, "data-key": person.id, "data-silent": !acts },
     svg("title", {}, `${person.name}: ${counted(acts, "remark")}`),
     svg("circle", { cx: x, cy: y, r: radius }),
     svg("text.initials", { x, y: y + 4 }, initials(person.name)),
-    svg("text.caption", caption, shortened(person.name, seats > CROWD ? 9 : 14)),
+    svg("text.caption", caption, name),
   );
 }
 

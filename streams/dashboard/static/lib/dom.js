@@ -4,6 +4,7 @@
 /** @typedef {string | number | boolean | undefined | Record<string, string | number>} Value */
 
 const SVG = "http://www.w3.org/2000/svg";
+const CONTROLS = ":is(a[href], button, input, select, summary, [tabindex]):not(:disabled)";
 
 /**
  * An HTML element, as in `h("p.note", { hidden: false }, "Hello")`.
@@ -136,6 +137,46 @@ export function onAction(root, actions) {
   });
 }
 
+/** A text field, or another kind with `type`. @param {Record<string, Value>} attributes */
+export function input(attributes) {
+  return /** @type {HTMLInputElement} */ (h("input", { autocomplete: "off", ...attributes }));
+}
+
+/**
+ * @param {[value: string, label: string][]} options
+ * @param {string} chosen
+ * @param {Record<string, Value>} [attributes]
+ */
+export function select(options, chosen, attributes) {
+  const items = options.map(([value, label]) =>
+    h("option", { value, selected: value === chosen }, label),
+  );
+  return /** @type {HTMLSelectElement} */ (h("select", attributes, items));
+}
+
+/**
+ * Note where the focus is. The function returned moves it to the nearest control, if what had it
+ * has since gone: a browser would send a keyboard's user back to the top of the page.
+ */
+export function holdFocus() {
+  /** @type {Element[]} */
+  const trail = [];
+  for (let at = document.activeElement; at && at !== document.body; at = at.parentElement) {
+    trail.push(at);
+  }
+  const isShown = (/** @type {Element} */ element) => element.checkVisibility();
+  return () => {
+    const now = document.activeElement;
+    if (!trail.length || (now && now !== document.body && isShown(now))) return;
+    for (const around of trail) {
+      const nearest = [around, ...around.querySelectorAll(CONTROLS)].find(
+        (element) => element.matches(CONTROLS) && isShown(element),
+      );
+      if (nearest instanceof HTMLElement) return nearest.focus({ preventScroll: true });
+    }
+  };
+}
+
 /**
  * A function that runs `draw` at the next frame, once however often it is called.
  * @param {() => void} draw
@@ -147,7 +188,9 @@ export function perFrame(draw) {
     due = true;
     requestAnimationFrame(() => {
       due = false;
+      const restoreFocus = holdFocus();
       draw();
+      restoreFocus();
     });
   };
 }

@@ -1,39 +1,57 @@
-/** Alerts, each with the evidence that raised it. */
+/** The alerts that stand, those that have passed, and those that the host has muted. */
 
 /** @import { Icon } from "../lib/icons.js" */
-/** @import { Alert, Meeting } from "../model/meeting.js" */
+/** @import { Scene } from "../model/scene.js" */
+/** @import { Alert, State } from "../model/types.js" */
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { capitalised, counted, percent } from "../lib/words.js";
+import { capitalised, mention } from "../lib/words.js";
 
 const EARLIER_SHOWN = 20; // the report lists them all
 
 /** @type {Record<string, [string, Icon]>} */
 const KINDS = {
-  going_quiet: ["Going quiet", "fading"],
-  unheard: ["Not heard", "muted"],
   dominating: ["Holding the floor", "rising"],
-  side_exchange: ["Side exchange", "exchange"],
+  long_turn: ["Time check", "clock"],
+  side_exchange: ["Between two people", "exchange"],
+  unheard: ["Not heard from", "muted"],
+  going_quiet: ["Dropping out", "fading"],
   topic_shift: ["New topic", "turn"],
   circling: ["Going in circles", "loop"],
 };
 
-/** @param {Meeting} meeting */
-export function alerts(meeting) {
-  const newest = meeting.alerts.toReversed();
-  const shown = meeting.ended ? newest.slice(0, 3) : newest.filter((alert) => alert.active);
-  const earlier = newest.filter((alert) => !shown.includes(alert));
-  const summary = h("summary", {}, `Earlier (${earlier.length})`);
-  const allIsWell = meeting.ended ? "No alert was raised." : "Nothing needs your attention.";
+/** A kind of alert's heading and icon. @param {string} kind @returns {[string, Icon]} */
+export function lookOf(kind) {
+  return KINDS[kind] ?? [capitalised(kind.replaceAll("_", " ")), "turn"];
+}
+
+/** @param {Scene} scene @param {State} now The meeting as it stands, whatever moment is shown. */
+export function alerts(scene, now) {
+  const { state, history } = scene;
+  const episodes = history.alerts.filter((one) => one.raised_line <= state.utterances).reverse();
+  const lineOf = new Map(episodes.map(({ alert, raised_line }) => [alert.id, raised_line]));
+  const stands = (/** @type {Alert} */ { id }, /** @type {State} */ at) =>
+    !at.ended && at.alerts.some((alert) => alert.id === id);
+  const list = (/** @type {Alert[]} */ some) =>
+    h(
+      "ul.alerts",
+      {},
+      some.map((one) => item(one, scene, lineOf.get(one.id), stands(one, state), stands(one, now))),
+    );
+  const past = episodes
+    .filter(({ alert }) => !stands(alert, state))
+    .map(({ alert, afterwards }) => ({ ...alert, message: afterwards }));
+  const shown = state.ended ? past.splice(0, 3) : state.alerts.toReversed();
+  const summary = h("summary", {}, `Earlier (${past.length})`);
   return [
-    shown.length ? alertList(shown) : calm(allIsWell),
-    earlier.length > 0 &&
-      h(
-        "details.earlier",
-        { "data-key": "earlier" },
-        summary,
-        alertList(earlier.slice(0, EARLIER_SHOWN)),
-      ),
+    shown.length
+      ? list(shown)
+      : calm(state.ended ? "No alert was raised." : "Nothing needs your attention."),
+    past.length > 0 &&
+      h("details.earlier", { "data-key": "earlier" }, summary, list(past.slice(0, EARLIER_SHOWN))),
+    !now.ended &&
+      now.muted.length > 0 &&
+      h("ul.muted", { "data-key": "muted" }, now.muted.map(muted)),
   ];
 }
 
@@ -42,56 +60,42 @@ export function calm(text) {
   return h("p.calm", {}, icon("check"), text);
 }
 
-/** @param {Alert[]} list @param {(alert: Alert) => string} [say] */
-export function alertList(list, say = (alert) => alert.event.message) {
-  const items = list.map((alert) => {
-    const { kind, id, evidence } = alert.event;
-    const [title, symbol] = KINDS[kind] ?? [spelled(kind), "turn"];
-    return h(
-      "li.alert",
-      { "data-key": id, "data-kind": kind, "data-active": alert.active },
-      icon(symbol),
-      h("p.kind", {}, h("b", {}, title), h("span", {}, alert.moment)),
-      h("p.message", {}, say(alert)),
-      h("dl.evidence", {}, facts(evidence)),
-    );
-  });
-  return h("ul.alerts", {}, items);
-}
-
-/** Amounts that differ only in their unit share a label. @param {Record<string, unknown>} evidence */
-function facts(evidence) {
-  /** @type {Map<string, string[]>} */
-  const labelled = new Map();
-  for (const [name, value] of Object.entries(evidence)) {
-    if (value === null || value === "") continue;
-    labelled.set(spelled(name), [...(labelled.get(spelled(name)) ?? []), said(name, value)]);
-  }
-  return [...labelled].map(([label, values]) =>
-    h("div", {}, h("dt", {}, label), h("dd", {}, values.join(", "))),
+/**
+ * @param {Alert} alert
+ * @param {Scene} scene
+ * @param {number | undefined} lines How many the meeting had when it was raised.
+ * @param {boolean} isActive At the moment shown.
+ * @param {boolean} standsNow
+ */
+function item({ id, kind, message }, scene, lines, isActive, standsNow) {
+  const [title, symbol] = lookOf(kind);
+  const action = (/** @type {string} */ name) => ({ "data-action": name, "data-value": id });
+  const moment = lines ? scene.momentOf(lines - 1) : "";
+  const where = { ...action("alert"), "aria-label": `Read what was said at ${moment}` };
+  return h(
+    "li.alert",
+    { "data-key": id, "data-kind": kind, "data-active": isActive },
+    icon(symbol),
+    h("p.kind", {}, h("b", {}, title), moment && h("button.plain", where, moment)),
+    h("p.message", {}, message),
+    standsNow &&
+      h(
+        "div.actions",
+        {},
+        h("button.plain", action("dismiss"), "Dismiss"),
+        h("button.plain", action("mute"), "Mute…"),
+      ),
   );
 }
 
-/** @param {string} name @param {unknown} value */
-function said(name, value) {
-  if (typeof value !== "number") return String(value);
-  if (/share|chance|novelty/.test(name)) {
-    // Evidence is already rounded, so a half could have gone either way in the alert's message.
-    return Math.round(1000 * value) % 10 === 5 ? `${(100 * value).toFixed(1)}%` : percent(value);
-  }
-  if (name.endsWith("_seconds"))
-    return value < 90 ? `${Math.round(value)} s` : `${Math.round(value / 60)} min`;
-  if (name.endsWith("_acts")) return counted(value, "remark");
-  return value.toLocaleString("en", { maximumFractionDigits: 2 });
+/** @param {State["muted"][number]} mute @param {number} index */
+function muted(mute, index) {
+  const undo = h("button.plain", { "data-action": "unmute", "data-value": index }, "Unmute");
+  return h("li", {}, h("span", {}, `Muted: ${sayMute(mute)}`), undo);
 }
 
-/** A name from the protocol in everyday words. A unit is left for the value to say.
- * @param {string} name
- */
-function spelled(name) {
-  const words = name
-    .replace("of_acts", "of_remarks")
-    .replace("in_last_window", "just_now")
-    .replace(/_(acts|seconds)$/, "");
-  return capitalised(words.replaceAll("_", " "));
+/** @param {State["muted"][number]} mute */
+export function sayMute({ kind, speaker }) {
+  const what = kind ? `“${lookOf(kind)[0]}”` : "all alerts";
+  return speaker ? `${what} about ${mention(speaker)}` : what;
 }

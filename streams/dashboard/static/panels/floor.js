@@ -1,37 +1,35 @@
 /** Who has had the floor and who will: a lane for each person, which opens to explain itself. */
 
 /** @import { Scale } from "../charts/lane.js" */
-/** @import { Meeting } from "../model/meeting.js" */
-/** @import { Person } from "../model/person.js" */
+/** @import { Person, Scene } from "../model/scene.js" */
 import { lane, liveScale } from "../charts/lane.js";
 import { avatar, nameOf } from "../charts/people.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { about, capitalised, counted, percent, range } from "../lib/words.js";
-import { WINDOW } from "../model/events.js";
-import { isQuiet } from "./glance.js";
+import { about, capitalised, counted, duration, percent, range } from "../lib/words.js";
+import { WINDOW } from "../model/types.js";
+import { reasons } from "./reasons.js";
 
 const RECENT_WINDOWS = 20;
 const ROOMY_GROUP = 8;
 
 /**
- * @param {Meeting} meeting
+ * @param {Scene} scene
  * @param {object} view
  * @param {boolean} view.whole Every window, not only the recent ones.
- * @param {number | null} view.open The number of the person whose details are shown.
- * @param {boolean} view.current Names are as the server has them now, so they can be acted on.
+ * @param {string | null} view.open The id of the person whose details are shown.
  */
-export function floor(meeting, { whole, open, current }) {
-  const { people } = meeting;
+export function floor(scene, { whole, open }) {
+  const { people } = scene;
   if (!people.length) return h("p.empty", {}, "People appear here as they join or speak.");
-  const scale = scaleOf(meeting, whole);
+  const scale = scaleOf(scene, whole);
   const rows = people.map((person) => {
-    const isOpen = person.number === open;
+    const isOpen = person.id === open;
     return h(
       "li",
-      { "data-key": person.number, "data-gone": !person.present },
-      row(person, meeting, scale, isOpen),
-      isOpen && details(person, meeting, current),
+      { "data-key": person.id, "data-gone": !person.present },
+      row(person, scene, scale, isOpen),
+      isOpen && details(person, scene),
     );
   });
   return h(
@@ -44,28 +42,28 @@ export function floor(meeting, { whole, open, current }) {
       "div.floor-head",
       { "aria-hidden": "true" },
       h("span.who", {}),
-      h("span.so-far", {}, meeting.ended ? "Share" : "So far"),
-      meeting.windows.length > 0 && laneAxis(meeting, scale),
-      meeting.windows.length > 0 && h("span.next", {}, `Next ${WINDOW}`),
+      h("span.so-far", {}, scene.state.ended ? "Share" : "So far"),
+      scene.windows.length > 0 && laneAxis(scene, scale),
+      scene.windows.length > 0 && h("span.next", {}, `Next ${WINDOW}`),
     ),
     h("ul", {}, rows),
   );
 }
 
-/** @param {Meeting} meeting @param {boolean} whole */
+/** @param {Scene} scene @param {boolean} whole */
 function scaleOf({ people, windows }, whole) {
   return liveScale(people, windows.length, whole ? Infinity : RECENT_WINDOWS);
 }
 
 /**
  * What a person's lane shows at one place.
- * @param {Meeting} meeting
+ * @param {Scene} scene
  * @param {boolean} whole
  * @param {Person} person
  * @param {number} x From 0 to 1.
  */
-export function readLane(meeting, whole, { counts, outlooks }, x) {
-  const { from, to, now } = scaleOf(meeting, whole);
+export function readLane(scene, whole, { counts, outlooks }, x) {
+  const { from, to, now } = scaleOf(scene, whole);
   if (x >= now) {
     const outlook = outlooks[Math.floor(((x - now) / (1 - now)) * outlooks.length)];
     if (!outlook) return "";
@@ -75,11 +73,11 @@ export function readLane(meeting, whole, { counts, outlooks }, x) {
   }
   const window = from + Math.floor((x / now) * (to - from));
   if (counts[window] === undefined) return "";
-  return `From ${meeting.startOf(window).toLowerCase()}: ${counts[window]} of ${WINDOW} remarks`;
+  return `From ${scene.startOf(window).toLowerCase()}: ${counts[window]} of ${WINDOW} remarks`;
 }
 
-/** @param {Meeting} meeting @param {Scale} scale */
-export function laneAxis(meeting, scale) {
+/** @param {Scene} scene @param {Scale} scale */
+function laneAxis(scene, scale) {
   const first = Math.max(0, scale.from);
   const indent = (first - scale.from) / (scale.to - scale.from);
   return h(
@@ -88,27 +86,28 @@ export function laneAxis(meeting, scale) {
     h(
       "span.past",
       { style: { "--indent": indent } },
-      h("span", {}, indent < 0.7 && meeting.startOf(first)),
-      h("span", {}, meeting.endOf(scale.to - 1)),
+      h("span", {}, indent < 0.7 && scene.startOf(first)),
+      h("span", {}, scene.endOf(scale.to - 1)),
     ),
-    h("span.future", {}, meeting.ended ? "Last forecast" : "Forecast"),
+    h("span.future", {}, scene.state.ended ? "Last forecast" : "Forecast"),
   );
 }
 
-/** @param {Person} person @param {Meeting} meeting @param {Scale} scale @param {boolean} isOpen */
-function row(person, meeting, scale, isOpen) {
+/** @param {Person} person @param {Scene} scene @param {Scale} scale @param {boolean} isOpen */
+function row(person, scene, scale, isOpen) {
   const [outlook] = person.outlooks;
+  const notes = [person.role && `${capitalised(person.role)} · `, note(person, scene)];
   return h(
     "button.floor-row",
-    { "data-action": "open", "data-value": person.number, "aria-expanded": String(isOpen) },
+    { "data-action": "open", "data-value": person.id, "aria-expanded": String(isOpen) },
     h(
       "span.who",
       {},
       avatar(person),
-      h("span.lines", {}, nameOf(person), h("small", {}, note(person, meeting))),
+      h("span.lines", {}, nameOf(person), h("small.name", {}, ...notes)),
     ),
-    h("span.so-far", {}, percent(person.acts, meeting.acts), unseen(" of all remarks.")),
-    meeting.windows.length
+    h("span.so-far", {}, percent(person.share), unseen(" of all remarks.")),
+    scene.windows.length
       ? lane(person, scale)
       : h("span.tally", { style: { ...person.tint, "--part": person.acts / WINDOW } }),
     h(
@@ -126,44 +125,45 @@ function unseen(text) {
   return h("span.unseen", {}, text);
 }
 
-/** @param {Person} person @param {Meeting} meeting */
-function note(person, meeting) {
-  if (!person.present) return "Left";
-  if (!person.heardAt) return meeting.ended ? "Did not speak" : "Not heard yet";
-  if (!isQuiet(person, meeting)) return counted(person.acts, "remark");
-  const minutes = Math.floor(((meeting.time ?? 0) - (person.heardTime ?? Infinity)) / 60);
-  return `Quiet for ${minutes > 0 ? `${minutes} min` : `${meeting.acts - person.heardAt} remarks`}`;
+/** @param {Person} person @param {Scene} scene */
+function note(person, { state }) {
+  if (!person.present && !state.ended) return "Left";
+  if (!person.words && person.chats) return "In the chat only";
+  if (!person.words) return state.ended ? "Did not speak" : "Not heard yet";
+  if (state.ended || !person.quiet) return counted(person.acts, "remark");
+  const seconds = person.silent_seconds ?? 0;
+  return `Quiet for ${seconds >= 90 ? duration(seconds) : counted(person.silent_acts, "remark")}`;
 }
 
-/** @param {Person} person @param {Meeting} meeting @param {boolean} current */
-function details(person, meeting, current) {
+/** @param {Person} person @param {Scene} scene */
+function details(person, { state }) {
   const [outlook] = person.outlooks;
-  const action = (/** @type {string} */ name) => ({
-    "data-action": name,
-    "data-value": person.number,
-    disabled: !current,
-  });
-  const expectation = outlook
-    ? [
-        h("b", {}, `${capitalised(about(outlook))} of the next ${WINDOW} remarks`),
-        `, most likely ${range(outlook)}. Chance of saying nothing: ${percent(outlook.p_silent)}.`,
-      ]
-    : "No forecast for them at the moment.";
+  const action = (/** @type {string} */ name) => ({ "data-action": name, "data-value": person.id });
+  const facts = [
+    `${counted(person.words, "word")} (${percent(person.word_share)}) in ${counted(person.turns, "turn")}.`,
+    person.chats > 0 && ` ${counted(person.chats, "chat message")}.`,
+  ];
+  const expectation = outlook &&
+    !state.ended && [
+      h("b", {}, `${capitalised(about(outlook))} of the next ${WINDOW} remarks`),
+      `, most likely ${range(outlook)}. Chance of saying nothing: ${percent(outlook.p_silent)}.`,
+    ];
   return h(
     "div.floor-details",
     {},
-    h("div", {}, h("p", {}, expectation), reasons(person)),
+    h(
+      "div",
+      {},
+      h("p", {}, facts),
+      expectation && [h("p", {}, expectation), reasons(person.reasons)],
+    ),
     h(
       "div.actions",
       {},
-      !meeting.ended && h("button", action("rename"), icon("pencil"), "Rename"),
+      h("button", action("rename"), icon("pencil"), "Rename"),
+      h("button", action("role"), "Role"),
+      person.merged.length > 0 && h("button", action("unmerge"), "Undo merge"),
       h("button", action("link"), icon("link"), "Private link"),
     ),
   );
-}
-
-/** Why the forecast is what it is. @param {Person} person */
-export function reasons(person) {
-  const items = person.reasons.map((reason) => h("li", {}, capitalised(reason)));
-  return items.length > 0 && h("ul.reasons", { "aria-label": "Why" }, items);
 }

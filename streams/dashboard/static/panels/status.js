@@ -1,9 +1,8 @@
 /** The state of the connection, and what stands in for a page that has nothing to show. */
 
 /** @import { Child } from "../lib/dom.js" */
-/** @import { State } from "../lib/subscription.js" */
 import { byId, h, morph } from "../lib/dom.js";
-import { tokenIn } from "../lib/server.js";
+import { reasonFor } from "../lib/server.js";
 
 const LABELS = {
   connecting: "Connecting…",
@@ -15,13 +14,24 @@ const LABELS = {
   deleted: "Deleted",
   locked: "No access",
   playing: "Replaying",
-  paused: "Paused",
+  paused: "Looking back",
 };
 
-/** @param {State | "connected" | "locked" | "playing" | "paused"} state */
+/** @param {keyof typeof LABELS} state */
 export function showStatus(state) {
   byId("status").dataset.state = state;
   morph(byId("status"), LABELS[state]);
+}
+
+/** Every page of a meeting says when a microphone is on. @param {boolean} isListening */
+export function showListening(isListening) {
+  morph(byId("listening"), isListening && "Listening");
+}
+
+/** @param {string} title @param {string} page What kind of page the tab is. */
+export function showTitle(title, page = "Meeting Assistant") {
+  morph(byId("title"), title);
+  document.title = `${title} · ${page}`;
 }
 
 /** Put a message in place of the page's content. @param {string} title @param {...Child} body */
@@ -37,39 +47,22 @@ export function showContent() {
 }
 
 export function showDeleted() {
+  showStatus("deleted");
+  document.getElementById("listening")?.replaceChildren();
   showNotice("This meeting was deleted", h("p", {}, "The server no longer has it."));
 }
 
-/** @param {string} title @param {string} why */
-export function askForToken(title, why) {
-  const field = h("input", { id: "token", type: "password", autocomplete: "off", required: true });
-  const form = h(
-    "form.inline",
-    {},
-    h("label.unseen", { for: "token" }, "Link or token"),
-    field,
-    h("button.primary", {}, "Open"),
-  );
-  const input = /** @type {HTMLInputElement} */ (field);
-  input.placeholder = "Paste a link or a token";
-  input.addEventListener("input", () => {
-    input.setCustomValidity(tokenIn(input.value) ? "" : "This is not a token or a link with one.");
-  });
-  form.addEventListener("submit", (submit) => {
-    submit.preventDefault();
-    history.replaceState(null, "", `#token=${tokenIn(input.value)}`);
-    location.reload();
-  });
-  showStatus("locked");
-  byId("notice").replaceChildren();
-  showNotice(title, h("p", {}, why), form);
-}
-
-/** Tell the reader, briefly, of something that failed. @param {string} message */
+/** Tell the reader something briefly. @param {string} message */
 export function toast(message) {
   const note = h("p.toast", { role: "alert" }, message);
+  document.querySelector(".toast")?.remove();
   document.body.append(note);
   setTimeout(() => note.remove(), 8000);
+}
+
+/** Say so if a request fails. @param {Promise<unknown>} request */
+export function attempt(request) {
+  request.catch((error) => toast(`That did not work. ${reasonFor(error)}`));
 }
 
 /** Have a screen reader say something. @param {string} message */
@@ -77,4 +70,18 @@ export function announce(message) {
   const region = byId("announcer");
   region.append(h("p", {}, message));
   if (region.childElementCount > 5) region.firstElementChild?.remove();
+}
+
+/**
+ * A function that is given the standing alerts again and again, and returns those that are new.
+ * What stood when the page opened is no news.
+ */
+export function newsOfAlerts() {
+  /** @type {Set<string> | undefined} */
+  let known;
+  return (/** @type {import("../model/types.js").Alert[]} */ alerts) => {
+    const news = alerts.filter(({ id }) => known && !known.has(id));
+    known = new Set(alerts.map(({ id }) => id));
+    return news;
+  };
 }

@@ -1,0 +1,71 @@
+/** A meeting as a whole: its title, date and series, ending it and deleting it. */
+
+/** @import { Server } from "../lib/server.js" */
+import { field, openDialog, suggest } from "../lib/dialog.js";
+import { h, input } from "../lib/dom.js";
+import { NAME_CHARS } from "../model/types.js";
+
+/** @typedef {{ id: string, title: string | null, date: string | null, series: string | null }} Facts */
+
+/** The names of the series so far. Only an admin may list them. @param {Server} server */
+export async function seriesNames(server) {
+  /** @type {{ series: { name: string }[] }} */
+  const { series } = await server.get("/v1/series");
+  return series.map(({ name }) => name);
+}
+
+/** @param {string[]} names To suggest. */
+export function seriesField(names, value = "") {
+  const control = input({ name: "series", value, maxlength: NAME_CHARS, placeholder: "None" });
+  suggest(control, names);
+  return control;
+}
+
+/** @param {Server} server @param {Facts} meeting @param {string[]} allSeries @param {() => void} [onSaved] */
+export function editMeeting(server, meeting, allSeries, onSaved) {
+  const fields = {
+    title: input({ value: meeting.title ?? "", maxlength: NAME_CHARS, placeholder: meeting.id }),
+    date: input({ type: "date", value: meeting.date ?? "", max: "9999-12-31" }),
+    series: seriesField(allSeries, meeting.series ?? ""),
+  };
+  openDialog({
+    title: "About this meeting",
+    body: [
+      field("Title", fields.title),
+      field("Date", fields.date),
+      field("Series", fields.series, "Meetings of one series are compared on a page of their own."),
+    ],
+    buttons: [h("button.primary", {}, "Save")],
+    async act() {
+      const changes = Object.entries(fields)
+        .filter(([, control]) => control.value !== control.defaultValue)
+        .map(([name, control]) => [name, control.value.trim() || null]);
+      if (!changes.length) return;
+      await server.request("PATCH", `/v1/meetings/${meeting.id}`, Object.fromEntries(changes));
+      onSaved?.();
+    },
+  });
+  fields.title.select();
+}
+
+/** @param {Server} server @param {Facts} meeting @param {() => void} onDeleted */
+export function deleteMeeting(server, { id, title }, onDeleted) {
+  openDialog({
+    title: `Delete “${title ?? id}”?`,
+    body: [h("p", {}, "Its transcript, figures and links are erased. This cannot be undone.")],
+    buttons: [h("button.danger", {}, "Delete")],
+    act: () => server.request("DELETE", `/v1/meetings/${id}`).then(onDeleted),
+  });
+}
+
+/** @param {Server} server @param {string} meeting @param {() => Promise<void>} stopListening */
+export function endMeeting(server, meeting, stopListening) {
+  const effect =
+    "Listening stops for everyone, and what was already heard is finished first. You can still correct the transcript afterwards.";
+  openDialog({
+    title: "End the meeting?",
+    body: [h("p", {}, effect)],
+    buttons: [h("button.danger", {}, "End the meeting")],
+    act: () => stopListening().then(() => server.tell(meeting, { type: "end" })),
+  });
+}

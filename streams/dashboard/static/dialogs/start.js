@@ -1,0 +1,184 @@
+/** Starting a meeting, and choosing how to listen to one. */
+
+/** @import { Plan } from "../audio/capture.js" */
+/** @import { Icon } from "../lib/icons.js" */
+/** @import { Server } from "../lib/server.js" */
+/** @import { ServerInfo } from "../model/types.js" */
+import { keepPlan } from "../audio/plans.js";
+import { field, openDialog, STAY_OPEN } from "../lib/dialog.js";
+import { h, input } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { dayAndTime, tidied } from "../lib/words.js";
+import { NAME_CHARS } from "../model/types.js";
+import { seriesField } from "./meeting.js";
+
+const OWN_NAME = "meeting-assistant-name";
+
+/** @type {[Plan["way"], Icon, string, string][]} */
+const WAYS = [
+  [
+    "shared",
+    "microphone",
+    "This computer’s microphone",
+    "For a room. Voices are told apart, and you name them.",
+  ],
+  [
+    "tab",
+    "tab",
+    "A call in a browser tab",
+    "Meet, Teams or Zoom on the web. Needs Chrome or Edge.",
+  ],
+  [
+    "phones",
+    "phone",
+    "Everyone’s own phone",
+    "They scan one QR code. The surest way to know who speaks.",
+  ],
+];
+
+/** @param {Server} server @param {ServerInfo} info @param {string[]} allSeries */
+export function startMeeting(server, info, allSeries) {
+  const untitled = `Meeting of ${dayAndTime(Date.now())}`;
+  const title = input({ maxlength: NAME_CHARS, placeholder: untitled });
+  const series = seriesField(allSeries);
+  const who = input({ placeholder: "Ana, Bo, Chidi" });
+  const whoRow = field(
+    "Who is there",
+    who,
+    "Optional. Name everyone, you too: it helps to tell voices apart.",
+  );
+  const ways = waysToListen(info, "shared", (way) => {
+    whoRow.hidden = way === "phones"; // they give their own names
+  });
+  openDialog({
+    title: "Start a meeting",
+    body: [
+      h("div.pair", {}, field("Title", title), field("Series", series)),
+      ...ways.fields,
+      whoRow,
+      reminder(),
+    ],
+    buttons: [h("button.primary", {}, "Start")],
+    async act() {
+      const plan = ways.plan();
+      const names = whoRow.hidden
+        ? []
+        : who.value
+            .split(/[,;、，]/)
+            .map(tidied)
+            .filter(Boolean);
+      const sharing = [...new Set(names)].filter((name) => name !== plan.host);
+      const { id } = await server.post("/v1/meetings", {
+        title: title.value.trim() || series.value.trim() || untitled,
+        series: series.value.trim() || undefined,
+        people: plan.host ? [plan.host, ...sharing] : sharing,
+      });
+      // A lone name beside a shared microphone is the host's own, and no head count.
+      const isCount = sharing.length > (plan.host ? 0 : 1);
+      if (info.audio) keepPlan(id, { ...plan, people: isCount ? sharing.length : undefined });
+      if (info.audio && plan.way === "phones") await server.post(`/v1/meetings/${id}/invitation`);
+      location.assign(`/meetings/${id}`);
+      return STAY_OPEN;
+    },
+  });
+}
+
+/** @param {ServerInfo} info @param {Plan | null} present @param {(plan: Plan) => unknown} act */
+export function chooseWay(info, present, act) {
+  const ways = waysToListen(info, present?.way ?? "shared");
+  openDialog({
+    title: "Listen to this meeting",
+    body: [...ways.fields, reminder()],
+    buttons: [h("button.primary", { disabled: !info.audio }, "Listen")],
+    act: () => act(ways.plan()),
+  });
+}
+
+/** @param {Server} server @param {string} meeting @param {number | null} present */
+export function countHeads(server, meeting, present) {
+  const count = input({ type: "number", min: 1, max: 50, value: present ?? "" });
+  openDialog({
+    title: "Head count",
+    body: [
+      field(
+        "How many people share the microphone or the call?",
+        count,
+        "Leave it empty if unsure.",
+      ),
+    ],
+    buttons: [h("button.primary", {}, "Save")],
+    act: () =>
+      server.post(`/v1/meetings/${meeting}/audio`, {
+        type: "people",
+        count: Number(count.value) || null,
+      }),
+  });
+}
+
+function reminder() {
+  const words = h(
+    "span",
+    {},
+    h("b", {}, "Tell everyone that this meeting is being transcribed. "),
+    "The words are kept on this server. The sound is not.",
+  );
+  return h("p.reminder", {}, icon("microphone"), words);
+}
+
+/** @param {ServerInfo} info @param {Plan["way"]} chosen @param {(way: string) => void} [onChoice] */
+function waysToListen(info, chosen, onChoice) {
+  const radios = WAYS.map(([way]) =>
+    input({ type: "radio", name: "way", value: way, checked: way === chosen }),
+  );
+  const choices = WAYS.map(([, symbol, name, use], index) =>
+    h(
+      "label",
+      {},
+      radios[index],
+      icon(symbol),
+      h("span.lines", {}, h("b", {}, name), h("small", {}, use)),
+    ),
+  );
+  const fieldset = h(
+    "fieldset.ways",
+    { disabled: !info.audio },
+    h("legend", {}, "How to listen"),
+    choices,
+  );
+  const host = input({
+    value: localStorage.getItem(OWN_NAME) ?? "",
+    maxlength: NAME_CHARS,
+    placeholder: "Host",
+  });
+  const hostRow = field("Your name", host, "Your own microphone is heard apart from the call.");
+  const unshared = h(
+    "p.problem",
+    {},
+    "Phones cannot reach this server yet. Start it with ",
+    h("code", {}, `${info.command} serve --share`),
+  );
+  const deaf = h(
+    "p.problem",
+    {},
+    "This server cannot listen. Install it with ",
+    h("code", {}, "pip install 'meeting-assistant[audio]'"),
+  );
+  const way = () => WAYS[radios.findIndex((radio) => radio.checked)][0];
+  const update = () => {
+    hostRow.hidden = way() !== "tab";
+    unshared.hidden =
+      way() !== "phones" || Boolean(info.share_url) || location.protocol === "https:";
+    onChoice?.(way());
+  };
+  fieldset.addEventListener("change", update);
+  update();
+  return {
+    fields: [fieldset, !info.audio && deaf, hostRow, unshared],
+    /** @returns {Plan} */
+    plan() {
+      if (way() !== "tab") return { way: way() };
+      localStorage.setItem(OWN_NAME, tidied(host.value));
+      return { way: "tab", host: tidied(host.value) || "Host" };
+    },
+  };
+}

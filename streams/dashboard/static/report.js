@@ -1,0 +1,134 @@
+/** A meeting's or a series' report. The server writes it, and this page fetches it with a token. */
+
+/** @import { Labels } from "./panels/labels.js" */
+import { hostToken, subjectOfPage } from "./lib/addresses.js";
+import { byId, h, holdFocus, morph, onAction } from "./lib/dom.js";
+import { Feed } from "./lib/feed.js";
+import { query, Refusal, reasonFor, Server } from "./lib/server.js";
+import { admitHost, refuseHost } from "./panels/access.js";
+import { labels } from "./panels/labels.js";
+import {
+  attempt,
+  showContent,
+  showDeleted,
+  showListening,
+  showNotice,
+  showStatus,
+  showTitle,
+} from "./panels/status.js";
+
+const PATIENCE_MS = 120_000;
+
+const subject = subjectOfPage();
+const isSeries = location.pathname.startsWith("/series/");
+const people = `/v1/series/people${query({ name: subject })}`;
+const path = isSeries
+  ? `/v1/series/report${query({ name: subject })}`
+  : `/v1/meetings/${encodeURIComponent(subject)}/report`;
+const locked = isSeries ? "A series needs an admin’s token" : "This report needs a host’s token";
+const server = new Server(hostToken());
+const frame = /** @type {HTMLIFrameElement} */ (byId("report"));
+/** @type {Labels[]} */
+let suggestions = [];
+/** @type {Labels[]} */
+let confirmed = [];
+let title = subject;
+
+/** Returns whether there is a report. */
+async function load() {
+  try {
+    const report = await server.request("GET", path, undefined, PATIENCE_MS);
+    frame.srcdoc = await report.text();
+    if (isSeries) ({ suggestions, confirmed } = await server.get(people));
+    draw();
+    return true;
+  } catch (error) {
+    explain(error);
+    return false;
+  }
+}
+
+function draw() {
+  const restoreFocus = holdFocus();
+  showContent();
+  morph(
+    byId("tools"),
+    !isSeries && h("a.button", { href: `/meetings/${subject}` }, "Meeting"),
+    h("button", { "data-action": "save" }, "Save"),
+    h("button", { "data-action": "print" }, "Print"),
+  );
+  byId("suggestions").hidden = !suggestions.length && !confirmed.length;
+  morph(byId("suggestions"), labels(suggestions, confirmed));
+  restoreFocus();
+}
+
+/** @param {unknown} error */
+function explain(error) {
+  const home = h("div", {}, h("a.button", { href: "/" }, "All meetings"));
+  morph(byId("tools"));
+  if (!(error instanceof Refusal) || (!error.wantsToken && error.status !== 404)) {
+    showNotice("The report could not be made", h("p", {}, reasonFor(error)), home);
+  } else if (error.wantsToken) {
+    refuseHost(server, locked, error);
+  } else if (error.code === "meeting_deleted") {
+    showDeleted();
+  } else {
+    const what = isSeries ? "series" : "meeting";
+    showNotice(
+      `There is no such ${what}`,
+      h("p", {}, `This server has no ${what} called “${subject}”.`),
+      home,
+    );
+  }
+}
+
+/** The report runs no script, so this page sizes it and sends its links to the whole tab. */
+function fit() {
+  const report = frame.contentDocument;
+  if (!report) return;
+  for (const link of report.links) {
+    const target = link.getAttribute("href") ?? "";
+    if (target.startsWith("#")) link.href = `about:srcdoc${target}`;
+    else link.target = "_top";
+  }
+  const resize = () => {
+    frame.style.height = `${Math.ceil(report.documentElement.getBoundingClientRect().height)}px`;
+  };
+  resize();
+  report.addEventListener("toggle", resize, true);
+  window.onresize = resize;
+}
+
+/** @param {Labels} person @param {boolean} same */
+function decide(person, same) {
+  attempt(server.post(people, { ...person, same }).then(load));
+}
+
+function follow() {
+  const feed = new Feed(server, subject, () => {
+    title = feed.state?.title ?? subject;
+    showTitle(title, "Report");
+    showStatus(feed.status);
+    showListening(feed.isListening);
+    if (feed.status === "deleted") explain(new Refusal(404, { code: "meeting_deleted" }));
+  });
+  feed.run().catch(explain);
+}
+
+frame.addEventListener("load", fit);
+onAction(document.body, {
+  same: (index) => decide(suggestions[Number(index)], true),
+  different: (index) => decide(suggestions[Number(index)], false),
+  part: (index) => decide(confirmed[Number(index)], false),
+  print: () => frame.contentWindow?.print(),
+  save() {
+    const href = URL.createObjectURL(new Blob([frame.srcdoc], { type: "text/html" }));
+    h("a", { href, download: `${title}.html` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), PATIENCE_MS);
+  },
+});
+showTitle(subject, isSeries ? "Series" : "Report");
+await admitHost(server, locked);
+showStatus("connected");
+showNotice("Writing the report…");
+if ((await load()) && !isSeries) follow();
