@@ -8,8 +8,8 @@ from typing import IO
 import click
 
 from assistant.messages import Chat, Join, Message
-from streams.cli.inputs import input_options, show_notes
-from streams.terminal import tell
+from streams.cli.inputs import input_options, show_notes, shown_progress
+from streams.terminal import data_output, tell
 from streams.transcripts import (
     MAX_FILE_BYTES,
     ReadOptions,
@@ -34,40 +34,35 @@ def convert(file: str, whole: bool, read_options: ReadOptions) -> None:
     The output is JSONL in file order, with nothing merged or split. FILE may be audio or video, or
     `-` for standard input. Where a file has many conversations, each line names its own.
     """
-    output = sys.stdout.buffer
     whole = whole or read_options.attendees is not None
-    if file == "-":
-        _convert_stream(sys.stdin.buffer, output, read_options, whole)
-    else:
-        _write(read_recordings(file, read_options), file, output, whole)
+    with data_output() as output:
+        if file == "-":
+            _convert_stream(sys.stdin.buffer, output, read_options, whole)
+        else:
+            recordings = read_recordings(file, read_options, progress=shown_progress())
+            _write(recordings, file, output, whole)
 
 
-def _convert_stream(
-    stream: IO[bytes], output: IO[bytes], options: ReadOptions, whole: bool
-) -> None:
+def _convert_stream(stream: IO[bytes], output: IO[str], options: ReadOptions, whole: bool) -> None:
     first = stream.readline(MAX_FILE_BYTES + 1)
     plain = not whole and options in (ReadOptions(), ReadOptions(input_format="jsonl"))
     if plain and is_message_line(first):
         for message in line_messages(chain([first], bounded_lines(stream)), "standard input"):
-            output.write(to_line(message))
+            output.write(to_line(message).decode())
             output.flush()
     else:
         data = first + stream.read(MAX_FILE_BYTES + 1 - len(first))
         _write(parse_recordings(data, "standard input", options), "standard input", output, whole)
 
 
-def _write(recordings: list[Recording], file: str, output: IO[bytes], whole: bool) -> None:
+def _write(recordings: list[Recording], file: str, output: IO[str], whole: bool) -> None:
     show_notes(recordings, file)
     for recording in recordings:
         conversation = recording.conversation if len(recordings) > 1 else None
-        if whole:
-            output.write(
-                b"".join(to_line(m, conversation=conversation) for m in recording.messages)
-            )
-        else:
-            output.write(b"".join(_lines(recording, conversation)))
-            if _attending(recording.messages) > _attending(recording.cues):
-                tell(f"Note: {file}: only speech was printed; --whole adds who else was there")
+        everything = (to_line(each, conversation=conversation) for each in recording.messages)
+        output.write(b"".join(everything if whole else _lines(recording, conversation)).decode())
+        if not whole and _attending(recording.messages) > _attending(recording.cues):
+            tell(f"Note: {file}: only speech was printed; --whole adds who else was there")
     output.flush()
 
 

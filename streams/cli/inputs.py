@@ -10,6 +10,8 @@ from typing import Any, Self
 import click
 
 from assistant.errors import InputError
+from streams.audio.recording import group_recordings
+from streams.audio.settings import Progress, Report
 from streams.cli.options import together
 from streams.terminal import tell
 from streams.transcripts import (
@@ -18,6 +20,7 @@ from streams.transcripts import (
     Recording,
     parse_recordings,
     read_recordings,
+    read_tracks,
 )
 from streams.transcripts.errors import flag
 from streams.transcripts.folders import contents_of
@@ -130,7 +133,12 @@ class Inputs(Failures):
         self._options = options
         self._ids = UniqueIds()
         self._within: dict[Path, Path] = {}  # the folder that was named, for the files found in it
-        self.files = [file for path in paths for file in self._files_at(Path(path))]
+        files = [file for path in paths for file in self._files_at(Path(path))]
+        # Each person's recording of one call, named outright. The first stands for them all.
+        groups = group_recordings(f for f in dict.fromkeys(files) if f not in self._within)
+        self._tracks = {group[0]: group for group in groups if len(group) > 1}
+        rest = {file for group in self._tracks.values() for file in group[1:]}
+        self.files = [file for file in files if file not in rest]
 
     def __iter__(self) -> Iterator[Recording]:
         for number, file in enumerate(self.files, 1):
@@ -147,8 +155,11 @@ class Inputs(Failures):
                 yield recording
 
     def _read(self, file: Path) -> list[Recording]:
+        if file in self._tracks:
+            return read_tracks(self._tracks[file], None, self._options, shown_progress())
         if str(file) != "-":
-            return read_recordings(file, self._options, within=self._within.get(file))
+            within = self._within.get(file)
+            return read_recordings(file, self._options, within=within, progress=shown_progress())
         data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
         return parse_recordings(data, "stdin", self._options)
 
@@ -163,6 +174,19 @@ class Inputs(Failures):
             kinds = ", ".join(sorted({file.suffix or file.name for file in others})[:8])
             tell(f"Note: {path}: files of other kinds were passed over ({kinds})")
         return files
+
+
+def shown_progress() -> Report:
+    """Says how far a transcription has come, at each new step and each tenth of it."""
+    shown: set[tuple[str, int]] = set()
+
+    def show(progress: Progress) -> None:
+        tenths = int(10 * progress.done / progress.total) if progress.total else 0
+        if (progress.what, tenths) not in shown:
+            shown.add((progress.what, tenths))
+            tell(f"{progress.what}: {tenths}0%" if tenths else progress.what)
+
+    return show
 
 
 def show_notes(recordings: list[Recording], file: str) -> None:

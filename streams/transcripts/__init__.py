@@ -1,7 +1,13 @@
 """Transcript files, as meeting tools and people save them, read into messages."""
 
 from streams.transcripts.errors import ReadError
-from streams.transcripts.files import cues_so_far, parse_recordings, read_recordings, read_table
+from streams.transcripts.files import (
+    cues_so_far,
+    parse_recordings,
+    read_recordings,
+    read_table,
+    read_tracks,
+)
 from streams.transcripts.folders import transcript_files
 from streams.transcripts.jsonl import stream_messages
 from streams.transcripts.limits import MAX_FILE_BYTES
@@ -19,6 +25,7 @@ __all__ = [
     "parse_recordings",
     "read_recordings",
     "read_table",
+    "read_tracks",
     "stream_messages",
     "transcript_files",
 ]

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from streams.transcripts.dates import date_in
 from streams.transcripts.errors import quoted, unreadable
+from streams.transcripts.people import person_of
 from streams.transcripts.transcript import Cue, Transcript
 from streams.transcripts.words import Word, runs
 
@@ -31,6 +32,7 @@ _SPEECH_TIER = re.compile(
     re.IGNORECASE,
 )
 _SILENCE = re.compile(r"<[^<>]*>|\{\w+\}|sil|sp|spn|#|_+|\+|IGNORE_TIME_SEGMENT_IN_SCORING", re.I)
+_TAG = re.compile(r"</?[A-Za-z_-]{1,30}/?>")  # a transcriber's, such as <UNSURE> or <laugh/>
 _UNHEARD = re.compile(r"\b(?:xxx|yyy|www)\b|^0(?= |$)")  # CHAT's marks in place of words
 
 Tier = tuple[str, str | None, list[Word]]  # its name, its participant, and its annotations
@@ -83,11 +85,15 @@ def _read_cha(text: str) -> list[Transcript]:
     with _parsing("CHAT"):
         chat = CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
         said = [each for each in chat.utterances() if each.participant]
+        nobody = {
+            each.code for each in chat.participants() if each.name and not person_of(each.name)
+        }
     cues = []
     for place, each in enumerate(said, 1):
         start, end = each.time_marks or (None, None)
         words = " ".join(_UNHEARD.sub("", each.audible or "").split())
-        cues.append(Cue(place, each.participant, words, _seconds(start), _seconds(end)))
+        speaker = None if each.participant in nobody else each.participant
+        cues.append(Cue(place, speaker, words, _seconds(start), _seconds(end)))
     transcript = Transcript.of(cues, "utterance")
     dated = re.search(r"^@Date:(.*)", text, re.MULTILINE)
     transcript.date = dated and date_in(dated[1])
@@ -115,7 +121,10 @@ def _from_tiers(tiers: list[Tier]) -> Transcript:
     """Each person's speech is on one tier: the one with the longest annotations, if several."""
     chosen: dict[str | None, tuple[str, list[Word]]] = {}
     for name, participant, annotations in tiers:
-        said = [each for each in annotations if not _SILENCE.fullmatch(each.text.strip() or "#")]
+        plain = (
+            each._replace(text=" ".join(_TAG.sub("", each.text).split())) for each in annotations
+        )
+        said = [each for each in plain if not _SILENCE.fullmatch(each.text or "#")]
         if said and not _OTHER_TIER.search(name):
             speaker = (participant or "").strip() or _SPEECH_TIER.sub(" ", name).strip() or None
             if speaker not in chosen or _length(said) > _length(chosen[speaker][1]):

@@ -28,7 +28,9 @@ _FORMS = [
         rf"(?<![^\W\d_]){_MONTH}[-_ ]?{_DAY},?[-_ ]{_YEAR}",
     )
 ]
-_NUMERIC = re.compile(rf"(?<!\d)(\d\d?)([-_./])(\d\d?)\2{_YEAR}(?!\d)")
+_NUMERIC = re.compile(
+    r"(?<!\d)(\d\d?)([-_./])(\d\d?)\2(?P<year>(?:19|20)\d\d|\d\d(?=,? \d\d?:))(?!\d)"
+)
 
 
 def date_in(text: str, order: str | None = None) -> str | None:
@@ -51,6 +53,7 @@ def _readings(text: str, order: str | None) -> Iterator[tuple[int, int, int]]:
             yield int(found["year"]), _month(found["month"]), int(found["day"])
     for found in _NUMERIC.finditer(text):
         first, second, year = int(found[1]), int(found[3]), int(found["year"])
+        year += 2000 * (year < 100)
         if first > 12 or first == second or order == "day-first" or (found[2] == "." and not order):
             yield year, second, first
         if second > 12 or order == "month-first":

@@ -9,15 +9,16 @@ from typing import Any
 
 from assistant.errors import InputError
 from assistant.messages import Utterance
+from streams.audio.settings import Report
 from streams.transcripts.attendance.chat import read_chat
 from streams.transcripts.attendance.report import read_report
 from streams.transcripts.attendance.timeline import Attendance
 from streams.transcripts.encoding import decoded
 from streams.transcripts.errors import ReadError, inside, quoted, unreadable
-from streams.transcripts.folders import chat_beside
+from streams.transcripts.folders import call_of, chat_beside, tracks_with
 from streams.transcripts.formats import lines_in, read_growing, read_transcripts, rows_in
 from streams.transcripts.limits import MAX_FILE_BYTES
-from streams.transcripts.media import OnProgress, is_recording, transcribed
+from streams.transcripts.media import is_media, transcribed
 from streams.transcripts.naming import Naming, UniqueIds, naming_of, shortened
 from streams.transcripts.options import ReadOptions
 from streams.transcripts.people import name_people
@@ -34,7 +35,7 @@ def read_recordings(
     *,
     within: Path | None = None,
     name: str | None = None,
-    progress: OnProgress | None = None,
+    progress: Report | None = None,
 ) -> list[Recording]:
     """The meetings in a file: one, unless it is a table of many conversations.
 
@@ -49,14 +50,36 @@ def read_recordings(
         ReadError: The file cannot be read. The message names the file, the line and the cause.
     """
     file = Path(path)
+    with _reading(name or str(path)):
+        spoken = options.input_format is None and is_media(file, name or file.name)
+    if spoken:
+        files = tracks_with(file) if within else [file]
+        return read_tracks(files, [name] if name else None, options, progress, within=within)
     attendance = _attendance(None if name else chat_beside(file), None, options)
     with _reading(name or str(path)):
-        where = PurePath(name or abspath(file))  # noqa: PTH100, since a link's own name counts
-        naming = naming_of(where, within and PurePath(abspath(within)), options.date_order)  # noqa: PTH100
-        if options.input_format is None and is_recording(file):
-            transcript, digest = transcribed([file], options, progress)
-            return _recordings([transcript], naming, digest, options, attendance)
-        return _parsed(_bytes_of(file), naming, options, attendance)
+        return _parsed(_bytes_of(file), _naming(file, name, within, options), options, attendance)
+
+
+def read_tracks(
+    paths: Sequence[Path],
+    names: Sequence[str] | None = None,
+    options: ReadOptions = _BY_CONTENT,
+    progress: Report | None = None,
+    *,
+    within: Path | None = None,
+) -> list[Recording]:
+    """One meeting from its audio or video: a file that everyone shares, or one for each person.
+
+    `names` are what the user calls the files, if they were copied. They give people's names.
+    """
+    call = call_of(paths[0]) if len(paths) > 1 else paths[0]
+    attendance = _attendance(None if names else chat_beside(call), None, options)
+    shown = names or [str(path) for path in paths]
+    with _reading(shown[0]):
+        transcript, digest = transcribed(paths, shown, options, progress)
+        name = None if not names else names[0] if len(names) == 1 else "recording"
+        naming = _naming(call, name, within, options)
+        return _recordings([transcript], naming, digest, options, attendance)
 
 
 def parse_recordings(
@@ -103,6 +126,12 @@ def _reading(name: str) -> Iterator[None]:
         raise unreadable(f"{name}: {error.strerror or error}") from None
     except InputError as error:
         raise inside(name, error) from None
+
+
+def _naming(file: Path, name: str | None, within: Path | None, options: ReadOptions) -> Naming:
+    # Unlike `resolve`, this keeps the name of a link, which is the one that the user knows.
+    folder = PurePath(abspath(within)) if within else None  # noqa: PTH100
+    return naming_of(PurePath(name or abspath(file)), folder, options.date_order)  # noqa: PTH100
 
 
 def _bytes_of(source: Path | bytes) -> bytes:

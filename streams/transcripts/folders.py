@@ -3,17 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from streams.audio.recording import SUFFIXES, is_recording, participant_files
 from streams.transcripts.naming import base_of
 from streams.transcripts.options import FORMATS
 
 # What a folder is searched for. A file that is named outright may end in anything.
 _TRANSCRIPTS = {f".{name}" for name in (*FORMATS, "ndjson", "txt", "md", "xlsm", "nlp")}
-_MEDIA = {f".{name}" for name in "wav mp3 m4a flac ogg opus aac wma mp4 mov mkv webm avi".split()}
 _CHAT = re.compile(r"(?i:(?:^|[\W_]|new)chat)(?: ?\(\d+\))?\.txt$")
-_PAPERWORK = re.compile(r"(?:readme|license|licence|changelog)(?:\.\w+)?", re.IGNORECASE)
+_PAPERWORK = re.compile(
+    r"(?:readme|licen[cs]e|changelog)(?:\.\w+)?|participants_\d.*|.*attendance ?(?:report|list).*",
+    re.IGNORECASE,
+)
+_TRACKS_FOLDER = "Audio Record"
 
 
 class Contents(NamedTuple):
@@ -27,30 +32,39 @@ def transcript_files(folder: str | Path) -> list[Path]:
 
 
 def contents_of(folder: Path) -> Contents:
+    """One file stands for a call: its transcript, or one person's sound, or everyone's."""
     calls: dict[tuple[Path, str], list[Path]] = defaultdict(list)
     others = []
+    tracks = cache(participant_files)
     for file in sorted(folder.rglob("*")):
         # `~$` marks the lock that Office keeps beside an open document.
         hidden = any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
-        if hidden or not file.is_file():
+        if hidden or not file.is_file() or _CHAT.search(file.name):
             continue
-        if file.suffix.lower() in _TRANSCRIPTS | _MEDIA and not _PAPERWORK.fullmatch(file.name):
-            calls[file.parent, base_of(file.stem)].append(file)
-        else:
+        if file.suffix.lower() not in _TRANSCRIPTS | SUFFIXES or _PAPERWORK.fullmatch(file.name):
             others.append(file)
-    transcribed = {parent for (parent, _), files in calls.items() if _transcripts(files)}
+        else:
+            call = call_of(file) if is_recording(file) and file in tracks(file.parent) else file
+            calls[call.parent, base_of(call.stem)].append(file)
     meetings = []
-    for (parent, base), files in calls.items():
-        media = [file for file in files if is_media(file)]
-        # Zoom numbers a call's sound and picture, as in audio1234.m4a, but not its captions.
-        if parent in transcribed and (not base or base.isdecimal()) and not _transcripts(files):
-            continue
-        meetings += _transcripts(files) or _smallest(media) or files
+    for (parent, _), files in calls.items():
+        own = [file for file in files if is_recording(file) and file in tracks(parent)]
+        # The sound is saved with the picture, and again without.
+        smallest = min(files, key=lambda file: file.stat().st_size)
+        meetings += _transcripts(files) or own[:1] or [smallest]
     return Contents(sorted(meetings), others)
 
 
-def is_media(file: Path) -> bool:
-    return file.suffix.lower() in _MEDIA
+def tracks_with(file: Path) -> list[Path]:
+    """Each person's recording of the call, if the file is one of them. Otherwise just the file."""
+    tracks = participant_files(file.parent)
+    return tracks if file in tracks else [file]
+
+
+def call_of(track: Path) -> Path:
+    """Where a recording of the whole call would lie."""
+    folder = track.parent
+    return (folder.parent if folder.name == _TRACKS_FOLDER else folder) / "recording"
 
 
 def chat_beside(file: Path) -> Path | None:
@@ -61,19 +75,19 @@ def chat_beside(file: Path) -> Path | None:
     if alike := [chat for chat in chats if base_of(chat.stem) == base_of(file.stem)]:
         return alike[0]
     plain = [chat for chat in chats if not base_of(chat.stem)]
-    if plain and all(each.name == file.name for each in _transcripts(file.parent.iterdir())):
-        return plain[0]
-    return None
+    alone = plain and _transcripts(file.parent.iterdir()) == [file.parent / file.name]
+    return plain[0] if alone else None
 
 
 def _transcripts(files: Iterable[Path]) -> list[Path]:
-    found = [f for f in files if f.suffix.lower() in _TRANSCRIPTS and not _CHAT.search(f.name)]
+    found = [
+        f
+        for f in files
+        if f.suffix.lower() in _TRANSCRIPTS
+        and not _CHAT.search(f.name)
+        and not _PAPERWORK.fullmatch(f.name)
+    ]
     # Zoom saves a call's captions as well as its transcript.
     if any(file.name.endswith(".transcript.vtt") for file in found):
         return [file for file in found if not file.name.endswith(".cc.vtt")]
     return found
-
-
-def _smallest(media: list[Path]) -> list[Path]:
-    """One call's sound is saved with its picture, and again without."""
-    return sorted(media, key=lambda file: file.stat().st_size)[:1]

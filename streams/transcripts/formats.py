@@ -86,6 +86,8 @@ def read_growing(data: bytes, options: ReadOptions) -> Transcript:
         lines.pop()
     if _is_captions(_head("\n".join(lines))):
         return read_captions(lines)
+    if "".join(lines).strip("0123456789") == "":  # the first cue's number
+        return Transcript()
     # A header with nothing under it yet would be taken for speech.
     while lines and re.fullmatch(r"(?:\[.*\] +[\d:]+)?", lines[-1]):
         lines.pop()
@@ -111,7 +113,8 @@ def _text_of(data: bytes, options: ReadOptions) -> tuple[str, list[str]]:
     for signature, what in _OTHER_FILES.items():
         if re.match(signature, data, re.DOTALL):
             raise unreadable(f"it is {what}")
-    return decoded(data, options.encoding)
+    # CHAT says what it is in, and its time marks are control characters, as in a binary file.
+    return decoded(data, options.encoding or ("utf-8" if b"@UTF8" in data[:20] else None))
 
 
 def _read_text(text: str, kind: str | None, options: ReadOptions) -> list[Transcript]:

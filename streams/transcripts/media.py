@@ -1,25 +1,48 @@
 """Audio and video files, which `streams.audio` transcribes."""
 
-from collections.abc import Callable, Sequence
+import hashlib
+import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+from streams.audio.recording import SUFFIXES, participant_name, transcribe
+from streams.audio.settings import AudioSettings, Report
 from streams.transcripts.options import ReadOptions
 from streams.transcripts.transcript import Transcript
 
-OnProgress = Callable[[Any], None]
-
-SIGNATURE = (
-    rb"ID3[\x02-\x04]|\xff[\xf1-\xf3\xf9-\xfb]|RIFF.{4}(WAVE|AVI)|OggS\0|fLaC[\0\x80]|\0.{3}ftyp"
-    rb"|\x1aE\xdf\xa3"
-)
+SIGNATURE = rb"ID3[\x02-\x04]|RIFF.{4}(WAVE|AVI)|OggS\0|fLaC[\0\x80]|\0.{3}ftyp|\x1aE\xdf\xa3"
 
 
-def is_recording(file: Path) -> bool:
-    return False
+def is_media(file: Path, name: str) -> bool:
+    """By its name, or else by its first bytes. A pipe can be read only once, so it is not tried."""
+    if Path(name).suffix.lower() in SUFFIXES:
+        return True
+    if not file.is_file():
+        return False
+    with file.open("rb") as opened:
+        return re.match(SIGNATURE, opened.read(16), re.DOTALL) is not None
 
 
 def transcribed(
-    files: Sequence[Path], options: ReadOptions, progress: OnProgress | None
+    files: Sequence[Path], names: Sequence[str], options: ReadOptions, progress: Report | None
 ) -> tuple[Transcript, str]:
-    raise NotImplementedError
+    """The speech in one shared recording, or in one for each person, and a digest of the files."""
+    settings = AudioSettings(
+        options.speech_model or AudioSettings.speech_model,
+        Path(options.voice_model) if options.voice_model else None,
+        options.language,
+    )
+    transcript = Transcript(unit="utterance", order=None, native=True)
+    transcript.messages = transcribe(
+        files,
+        settings,
+        names=list(map(participant_name, names)) if len(files) > 1 else None,
+        progress=progress or (lambda _: None),
+        note=transcript.notes.append,
+    )
+    transcript.places = list(range(1, len(transcript.messages) + 1))
+    digest = hashlib.sha256()
+    for file in files:
+        with file.open("rb") as opened:
+            hashlib.file_digest(opened, lambda: digest)
+    return transcript, digest.hexdigest()

@@ -12,8 +12,8 @@ from streams.transcripts.dates import date_in
 _ID_CHARS = 112  # leaves room for a digest and a count
 # What tools call their files. A name made of these alone says nothing about the meeting.
 _TOOL_WORDS = re.compile(
-    r"(?:(?<![^\W\d_])|(?<=recording))(?:transcripts?|transcription|transkript|closed|captions?|cc"
-    r"|subtitles|recording|saved|new|chat|audio|video|only|zoom|utterances"
+    r"(?:(?<![^\W\d_])|(?<=recording))(?:transcripts?|transcription|transkript|closed|captions?"
+    r"|(?:audio|video)\d{9,}|cc|subtitles|recording|saved|new|chat|audio|video|only|zoom|utterances"
     r"|meeting(?=.saved)|\d{3,4}x\d{3,4})(?=chat|newchat|[\W\d_]|$)|(?<=new)chat",
     re.IGNORECASE,
 )

@@ -12,7 +12,7 @@ from streams.transcripts.layouts.names import SENTENCE_ENDS
 from streams.transcripts.transcript import Cue
 
 # Letters that no Western language puts together: another alphabet's bytes, read as Western ones.
-_GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{4}|[^\W\d][£³¹¿¥¯¾ìùþ][^\W\d]")
+_GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{4}|[^\W\d][£³¹¿¥¯¾ºìùþ][^\W\d]")
 _CODE = re.compile(r"[{};]$|^[{}]|^\S+ ?= ?\S|</?\w+[^<>]*>.*</|\w\(.*\):?$|^(?:import|def|\$) ")
 _SPOKEN = word_set(
     "i you we me my our your i'm it's that's don't hi hey hello yes yeah yep no ok okay so well "

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from streams.transcripts.clock import HOUR, from_earliest, past_midnight, seconds
 from streams.transcripts.dates import date_in
@@ -22,13 +23,14 @@ _PRIVATE = re.compile(
     r"\((?:direct|privat|privé|en privé|mensaje directo|mensagem direta|message direct|messaggio)",
     re.IGNORECASE,
 )
-# The quotation may run over several lines, and its marks and the words around it vary by language.
-_QUOTED = r"[\"“„«「].{0,80}?[\"”“»」]"
+# A quotation is a message or its start, and its marks and the words around it vary by language.
+_QUOTED = r"[\"“„«「].{0,5000}?[\"”“»」]"
 _REACTION = re.compile(
-    r"(?:Reacted to|Removed an? |Heeft gereageerd op|A réagi à|Se ha reaccionado a|Reaccionó a"
-    r"|Reagiu a|Ha reagito a|Hat auf(?=.*reagiert$)|Отреагировал)"
-    r".{1,120}\s(?:with|reaction from|from|met|avec|con|com|mit|с помощью)\s.{1,80}"
-    rf"|已使用.{{1,20}}回应.{{1,80}}|{_QUOTED} ?に.{{1,20}}で反応しました"
+    r"(?:Reacted to|Heeft gereageerd op|A réagi à|Se ha reaccionado a|Reaccionó a|Reagiu a"
+    r"|Ha reagito a|Hat auf(?=.*reagiert$)|Отреагировал)"
+    r".+\s(?:with|met|avec|con|com|mit|с помощью)\s[\W\d]{1,20}(?:reagiert)?"
+    r"|Removed an? [\W\d]{1,20}(?:reaction )?from .+"
+    rf"|已使用.{{1,20}}回应.+|{_QUOTED} ?に.{{1,20}}で反応しました"
     r"|(?:add|remove) ?[^\w\x00-\x7f]+"
     # In any other language: a few words, the start of a message in quotation marks, and an emoji.
     r"|(?:\S+ ){0,5}[\"“„«].{10,30}\.\.\.[\"”“»](?: \w+){0,3} ?"
@@ -37,7 +39,8 @@ _REACTION = re.compile(
 )
 _REPLY = re.compile(
     r"(?:Replying to|Antwoord verzenden naar|Répondre à|Respondiendo a|Respondendo a|Antwort auf"
-    rf"|In risposta a|回复)\s?(?:{_QUOTED}(?= *(?:\n|$))|[^\n]*)"
+    rf"|In risposta a|回复)\s?"
+    rf"(?:{_QUOTED}(?= *+\n\n)|{_QUOTED}(?= *+(?:\n|$))|[^\n]*)"
     rf"|(?:\S+ ){{0,4}}[\"“„«「].{{10,30}}\.\.\.[\"”“»」][^\n]{{0,10}}(?=\n\s*\n)",
     re.DOTALL,
 )
@@ -58,7 +61,17 @@ def is_chat(lines: list[str]) -> bool:
     """Whether these are a chat file's first lines. A title may come before its first message."""
     filled = [line for line in lines if line]
     timed = [line for line in filled if re.match(_TIME, line)]
-    return any(map(_header, filled[:3])) and sum(map(bool, map(_header, timed))) > len(timed) * 0.7
+    above = takewhile(lambda line: not _header(line), filled)
+    titles = [not line.endswith((".", "?", "!")) for line in above]
+    return (
+        len(titles) < 3 and all(titles) and sum(map(bool, map(_header, timed))) > len(timed) * 0.7
+    )
+
+
+def is_saved_message(line: str) -> bool:
+    """Whether a line begins a message of a chat that someone has pasted below a transcript."""
+    found = _header(line)
+    return found is not None and bool(found["to"])
 
 
 def read_chat(lines: list[str]) -> ChatLog:
@@ -75,7 +88,7 @@ def read_chat(lines: list[str]) -> ChatLog:
         text = "\n".join([lines[index][header.end() :], *lines[index + 1 : end]]).strip()
         if _PRIVATE.search(header["to"] or ""):
             log.private.append(index + 1)
-        elif len(text) < 250 and _REACTION.fullmatch(text):
+        elif len(text) < 6000 and _REACTION.fullmatch(text):
             log.reactions.append(Cue(index + 1, header["name"].strip(), text, time))
         else:
             reply = _REPLY.match(text)

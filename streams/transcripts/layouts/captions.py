@@ -9,7 +9,7 @@ from streams.transcripts.errors import unreadable
 from streams.transcripts.layouts.blocks import Block, blocks_of
 from streams.transcripts.layouts.labels import find_labels, named_on_change, split_label
 from streams.transcripts.layouts.names import SENTENCE_ENDS, Likeness, likeness, name_lines
-from streams.transcripts.layouts.turns import without_drafts
+from streams.transcripts.layouts.turns import without_drafts, without_insertions
 from streams.transcripts.transcript import Cue, Transcript, heading_note, untimed_note
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?(?:\s([^<>]*+))?>")
@@ -139,4 +139,4 @@ def _plain(text: str) -> str:
         text = _BREAK.sub(" ", _TAG.sub("", text))
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return text.strip()
+    return without_insertions(text.strip())

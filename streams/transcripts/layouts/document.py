@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from streams.transcripts.attendance.chat import is_saved_message
 from streams.transcripts.clock import STAMP
 from streams.transcripts.layouts.headed import is_header
 from streams.transcripts.layouts.labels import split_label
 from streams.transcripts.layouts.markdown import Line
 from streams.transcripts.layouts.names import SENTENCE_ENDS, Likeness, likeness
+from streams.transcripts.layouts.turns import without_insertions
 
 _TRANSCRIPT = (
     r"(?:(?:Full|Meeting|Call|Raw) )?(?:[Tt]ranscript|TRANSCRIPT|Trans[ck]ript(?:ion|ie)?"
@@ -26,7 +28,8 @@ _BOILERPLATE = re.compile(
     r".{0,80}(?:https?://\S+|\w\.(?:ai|com|io|video)\W?)"
     r"|(?P<name>[^:]{1,80}) (?:started|stopped) transcription"
     r"|\W{0,5}(?i:end of (?:transcript|recording|audio|interview|meeting|file))\W{0,5}"
-    r"|(?i:page \d+(?: of \d+)?)|[-=_*—]{3,}|```\w*"
+    r"|Is this transcript useful\?|00:00:00\.000 No text"
+    r"|(?i:page \d+(?: of \d+)?)|[-=_*—]{2,}|```\w*"
 )
 _TEAMS_EVENT = re.compile(r"(?P<name>[^:]{3,80}) (?:joined|left) the meeting")
 # A tool's own sentence about its transcript, in the user's language.
@@ -35,8 +38,6 @@ _NOTICE = re.compile(
     re.I,
 )
 _DURATION = re.compile(r"\D{10,60} \d\d:\d\d:\d\d\W{0,5}")
-# Fathom writes these into the middle of a sentence.
-_INSERTION = re.compile(r"\b[A-Z]{3,}(?: [A-Z]+){0,2}: .{0,500}? - WATCH: https?://\S+\s*")
 _SECTION = re.compile(
     r"\W{0,4}(?:\d\. )?(?:AI |meeting |quick )?(?:"
     r"(?P<tasks>action items?|actions|(?:suggested )?next steps|to-?dos?|tasks|follow-?ups?"
@@ -57,9 +58,14 @@ def turns_and_notes(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     begin = max(_after_front_matter(lines), _after_title(lines))
     body = lines[begin:]
     starts = _turn_starts(body)
-    skipped = {*_table_rows(body), *_sections(body, starts), *_footer(body, starts)}
+    skipped = {
+        *_table_rows(body),
+        *_sections(body, starts),
+        *_footer(body, starts),
+        *_pasted_chat(body),
+    }
     kept = [
-        _without_insertions(line)
+        line._replace(text=without_insertions(line.text))
         for index, line in enumerate(body)
         if index not in skipped and not _is_boilerplate(line.text, teams)
     ]
@@ -169,6 +175,14 @@ def _sections(lines: list[Line], starts: set[int]) -> Iterator[int]:
         index = end
 
 
+def _pasted_chat(lines: list[Line]) -> Iterator[int]:
+    """Zoom's saved chat, as far as the next heading, if it is not what the document is made of."""
+    found = [index for index, line in enumerate(lines) if is_saved_message(line.text)]
+    if found and len(_turn_starts(lines[: found[0]])) > 1:
+        ends = (i for i in range(found[-1], len(lines)) if lines[i].is_heading)
+        yield from range(found[0], next(ends, len(lines)))
+
+
 def _footer(lines: list[Line], starts: set[int]) -> Iterator[int]:
     """What follows the last turn after a rule, and a tool's last words about its transcript."""
     if not starts:
@@ -199,9 +213,3 @@ def _footer(lines: list[Line], starts: set[int]) -> Iterator[int]:
 def _is_boilerplate(text: str, teams: bool) -> bool:
     found = _BOILERPLATE.fullmatch(text) or (_TEAMS_EVENT.fullmatch(text) if teams else None)
     return found is not None and (not found["name"] or likeness(found["name"]) >= Likeness.POSSIBLE)
-
-
-def _without_insertions(line: Line) -> Line:
-    if "WATCH: " not in line.text:
-        return line
-    return line._replace(text=_INSERTION.sub("", line.text).strip())

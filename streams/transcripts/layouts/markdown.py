@@ -41,6 +41,8 @@ def _unmarked(place: int, text: str) -> Line:
         text = _ANCHOR.sub("", text[heading.end() :])
     elif (item := _BULLET.match(text)) and not text[0].isdigit():
         text = text[item.end() :]
+    if (link := _LINK.fullmatch(text)) and not heading and ":" not in link[1]:  # nor a time
+        return Line(place, "")
     bold = _BOLD_START.match(text)
     text = _MARKS.sub("", text)
     if "](" in text:

@@ -16,13 +16,14 @@ _DATE = rf"(?:(?P<date>{DATE}),?[ T])?"
 _LEADING = re.compile(rf"[\[(]?{_DATE}{_RANGE}[\])]?(?::| [-–—|])?(?:\s++|$|(?<=\]))")
 # `Name (0:03): text` and `Name: [0:03] text`
 _BESIDE_NAME = re.compile(
-    rf"(?P<name>[^:]{{1,120}}?)(?::? ?[\[(]| (?=\d)){_RANGE}(?:[\])]:?|:)(?:\s++|$)"
+    rf"(?P<name>[^:]{{1,120}}?)(?::? ?[\[(]| (?=\d)){_RANGE}(?:[\])](?::| [-–—])?|:)(?:\s++|$)"
 )
 _IN_BRACKETS = re.compile(rf"\[(?P<name>[^\[\]:]{{1,120}}?),? (?:[-–|@] )?{_RANGE}\]:?\s*+")
 # Words that come before a name in minutes, as in `Presenter: Ana Li`, and may also be a speaker.
 _PARTS = word_set(
     "presenter presenters moderator facilitator chair host champion speaker lead owner"
 )
+_LISTINGS = word_set("attendees participants present date duration")
 _MOST_FIELDS = 3
 
 
@@ -56,10 +57,11 @@ def labelled_lines(lines: list[Line]) -> list[Labelled]:
     return [(each, next(labels) if each.text else None) for each in said]
 
 
-def prefixed_turns(lines: list[Labelled]) -> tuple[list[Turn], list[Line]]:
+def prefixed_turns(lines: list[Labelled], notes: list[Line]) -> tuple[list[Turn], list[Line]]:
     """The turns, and the lines that are none: the document's heading and its subheadings."""
     counts = Counter(label.name for _, label in lines if label)
-    begin = _heading_length(lines, counts)
+    begin = _after_notes(lines, notes, counts)
+    begin += _heading_length(lines[begin:], counts)
     others = [said.line for said, _ in lines[:begin]]
     # Without names, or where a recogniser leaves out one it does not know, each line stands alone.
     separate = not counts or any(label and label.bracketed for _, label in lines)
@@ -89,6 +91,21 @@ def _names_a_part(label: Label | None) -> bool:
     if label is None or label.name.lower() not in _PARTS or label.rest.endswith(SENTENCE_ENDS):
         return False
     return 0 < label.rest.count(" ") < 10 and likeness(label.rest) is Likeness.NAME
+
+
+def _after_notes(lines: list[Labelled], notes: list[Line], counts: Counter[str]) -> int:
+    """Whatever is above a table or a list of attendees is heading, if the talk begins below it."""
+    talk = (
+        said.line.place for said, label in lines if label and (counts[label.name] > 1 or said.start)
+    )
+    first = next(talk, 0)
+    listings = [
+        said.line
+        for said, _ in lines
+        if said.line.place < first and said.line.text.partition(":")[0].lower() in _LISTINGS
+    ]
+    last = max((line.place for line in notes + listings if line.place < first), default=0)
+    return sum(said.line.place <= last for said, _ in lines)
 
 
 def _heading_length(lines: list[Labelled], counts: Counter[str]) -> int:

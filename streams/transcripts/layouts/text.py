@@ -25,7 +25,7 @@ def read_text(raw: list[str], *, checked: bool = True) -> Transcript:
     headed = headed_turns(lines, sum(bool(label and label.rest) for _, label in labelled))
     if not headed and (named := with_colons_after_names(lines)) is not lines:
         labelled = labelled_lines(named)
-    turns, others = headed or prefixed_turns(labelled)
+    turns, others = headed or prefixed_turns(labelled, notes)
 
     first = turns[0].place if turns else 0
     above = [line for line in others if line.place < first]

@@ -21,6 +21,11 @@ _LAST_TIME = re.compile(rf"[(\[]({STAMP})(?: ?(?:-->|[-–]) ?({STAMP}))?[)\]]$"
 _INNER_TIME = re.compile(
     r" ?(?:[(\[](?:[a-z]{1,15} )?\d\d?:\d\d:\d\d(?:[.,]\d{1,3})?[)\]]|#(\d\d:\d\d:\d\d)[-.]\d#)"
 )
+# What Fathom and TurboScribe write into the middle of speech.
+_INSERTION = re.compile(
+    r"(?:\b[A-Z]{3,20}(?: [A-Z]{1,20}){0,2}: .{0,500}? - WATCH: https?://\S+"
+    r"|\(Transcribed by [^()]{1,200}\))\s*"
+)
 
 
 @dataclass(slots=True)
@@ -50,6 +55,10 @@ def cues_of(turns: list[Turn], transcript: Transcript) -> list[Cue]:
         Cue(turn.place, turn.speaker, " ".join(filter(None, turn.lines)), start, end)
         for turn, start, end in zip(turns, times[::2], times[1::2], strict=True)
     ]
+
+
+def without_insertions(text: str) -> str:
+    return _INSERTION.sub("", text).strip() if "WATCH: " in text or "(Transcr" in text else text
 
 
 def without_drafts(cues: list[Cue]) -> list[Cue]:

@@ -60,6 +60,9 @@ def with_colons_after_names(lines: list[Line]) -> list[Line]:
         if (name := line.text if line.is_heading else line.bold) and line.text.startswith(name)
         if not line.text[len(name) :].lstrip().startswith((":", "(", "[")) and _may_be_name(name)
     }
+    # Most headings are titles, even where some are names.
+    counts = Counter(marked.values())
+    marked = {i: name for i, name in marked.items() if counts[name] > 1 or not lines[i].is_heading}
     if not _take_turns(marked, 0):
         marked = {i: line.text for i, line in enumerate(lines[:-1]) if _may_be_name(line.text)}
         counts = Counter(marked.values())
@@ -71,10 +74,12 @@ def with_colons_after_names(lines: list[Line]) -> list[Line]:
         }
         if not _take_turns(marked, max(labelled, len(lines) / 10)):
             return lines
-    counts = Counter(marked.values())
     return [
-        Line(line.place, f"{name}: {line.text[len(name) :].lstrip(' -–—')}".rstrip())
-        if (name := marked.get(index)) and (counts[name] > 1 or not line.is_heading)
+        Line(
+            line.place,
+            f"{marked[index]}: {line.text[len(marked[index]) :].lstrip(' -–—')}".rstrip(),
+        )
+        if index in marked
         else line
         for index, line in enumerate(lines)
     ]
@@ -94,4 +99,4 @@ def _may_be_name(text: str) -> bool:
 def _take_turns(names: dict[int, str], least: float) -> bool:
     counts = Counter(names.values())
     recurring = sum(count for count in counts.values() if count > 1)
-    return len(counts) > 1 and recurring >= len(names) / 2 and len(names) > max(2, least)
+    return len(counts) > 1 and recurring >= len(names) / 3 and len(names) > max(2, least)

@@ -35,8 +35,8 @@ def key_columns(
     keys = sorted({*found["part"], *groups} & filled.keys())
     if len(set(zip(*(filled[i] for i in keys), strict=True))) < 2:
         return keys, []
-    names = " and ".join(quoted(headings[i]) for i in keys)
-    return keys, [Guess(f"conversations were told apart by {names}", "conversation_column")]
+    shown = " and ".join(quoted(headings[i]) for i in keys)
+    return keys, [Guess(f"conversations were told apart by {shown}", "conversation_column")]
 
 
 def conversations(rows: list[Row], cues: list[Cue], keys: list[int]) -> dict[Key, list[int]]:

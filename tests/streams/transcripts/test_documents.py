@@ -142,6 +142,53 @@ CASES = {
         "Ana  0:03\nTobin left the meeting",
         ["Ana|Tobin left the meeting|3"],
     ),
+    "a summary above the turns, in any language": (
+        "Kokous\nYhteenveto\nRyhmä päätti maalata vajan.\nTikkaat tuodaan.\nAna: Hei.\nBo: Moi.",
+        ["Ana|Hei.|", "Bo|Moi.|"],
+    ),
+    "tasks below the turns": (
+        "Ana: One.\nBo: Two.\nAna: Three.\nBo: Four.\n\nAction items\nAna: Buy paint.",
+        ["Ana|One.|", "Bo|Two.|", "Ana|Three.|", "Bo|Four.|"],
+    ),
+    "notes below the turns, in any language": (
+        "**Ana:** Hei.\n**Bo:** Moi.\n## Yhteenveto\nRyhmä päätti maalata vajan.",
+        ["Ana|Hei.|", "Bo|Moi.|"],
+    ),
+    "a turn that goes on under a heading": (
+        "**Ana:** One.\n## Budget\nTwo.\n- [slides](https://example.org)\n**Bo:** Three.",
+        ["Ana|One. Two.|", "Bo|Three.|"],
+    ),
+    "labels above a table of attendees": (
+        "# Sync\nDelegates: use your initials!\n\n| Name | Plot |\n|-|-|\n| Ana | 4 |\n\n"
+        "AL: One.\nBO: Two.\nAL: Three.",
+        ["AL|One.|", "BO|Two.|", "AL|Three.|"],
+    ),
+    "a chat pasted below the turns": (
+        "**Ana Li (0:03) -** Hello there.\n**Bo (1:05) -** Yes.\n\n"
+        "10:00:49 From  Cy  to  Everyone: hi\n10:00:59 From  Cy  to  Bo(Direct Message): psst",
+        TWO_TURNS,
+    ),
+    "Meet's last words in Spanish": (
+        "Ana: Vale.\nBo: Chao.\n\nLa transcripción finalizó después de 01:15:46\n\n"
+        "Esta transcripción editable se generó por computadora.",
+        ["Ana|Vale.|", "Bo|Chao.|"],
+    ),
+    "names on lines of their own": (
+        "Ana\nOne.\n\nBo Li\nTwo.\nOkay\n\nAna\nThree.\n\nBo Li\nFour.",
+        ["Ana|One.|", "Bo Li|Two. Okay|", "Ana|Three.|", "Bo Li|Four.|"],
+    ),
+    "names before a dash": (
+        "Ana - One - or two.\nBo - Two.\nAna - Three.",
+        ["Ana|One - or two.|", "Bo|Two.|", "Ana|Three.|"],
+    ),
+    "a transcriber's time marks": (
+        "I: Wie [inaudible 00:00:02] geht es? #00:00:05-2#\nB: Gut. #00:00:09-8#",
+        ["I|Wie geht es?|", "B|Gut.|5"],
+    ),
+    "a chat over several days": (
+        "[03/04/2031, 10:00] Ana: Hi\n[04/04/2031, 10:00] Bo: Yes",
+        ["Ana|Hi|0", "Bo|Yes|86400"],
+    ),
     "questions and answers": ("Q: Why?\nA: Rain.", ["Q|Why?|", "A|Rain.|"]),
     "a name in two cases": (
         "Ana: One.\nBo: Two.\nana: Three.",

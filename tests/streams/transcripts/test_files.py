@@ -3,15 +3,27 @@ import json
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from assistant.errors import InputError
 from assistant.limits import MAX_SPEAKERS
 from assistant.messages import MEETING_ID, Describe, End, Join, Utterance
-from streams.transcripts import MAX_FILE_BYTES, pace, read_recordings, stream_messages
+from assistant.transcript import Transcript
+from streams.transcripts import (
+    MAX_FILE_BYTES,
+    ReadError,
+    ReadOptions,
+    cues_so_far,
+    pace,
+    read_recordings,
+    stream_messages,
+)
+from streams.transcripts.jsonl import to_line
 from streams.transcripts.limits import MAX_LINE_BYTES, MAX_LINES, MAX_UNPACKED_BYTES
+from tests.mistakes import with_mistakes
 from tests.streams.one_meeting import CUES
 from tests.streams.transcripts.reading import error, one, read, refusal, said
-from tests.streams.transcripts.writers import docx, xlsx, zipped
+from tests.streams.transcripts.writers import WRITERS, docx, xlsx, zipped
 
 HELLO = {"speaker": "Ana", "text": "Hello."}
 
@@ -237,3 +249,38 @@ def test_pace(starts, offsets):
     paced = pace([Join("Ana"), *spoken, End()])
     assert paced[:-1] == [0, *offsets]
     assert paced[-1] == pytest.approx(offsets[-1] + 2.3)
+
+
+def test_an_export_gives_back_the_same_meeting():
+    sent, _ = with_mistakes(3)
+    export = list(Transcript.of(sent).messages())
+    for messages in (export, [Describe(verbatim=True), *sent]):
+        recording = one(b"".join(map(to_line, messages)), name="Other 2031-03-04.jsonl")
+        again = Transcript.of(recording.messages).messages()
+        assert [replace(m, id=None) for m in again] == [replace(m, id=None) for m in export]
+
+
+def test_a_caption_file_is_read_wherever_its_writing_has_stopped():
+    for name in ("zoom_captions.txt", "zoom.vtt", "named.srt"):
+        data = WRITERS[name](CUES[:4])
+        for length in range(len(data) + 1):
+            *settled, _ = cues_so_far(data[:length]) or [None]
+            assert [(c.speaker, c.text, c.start) for c in settled] == [
+                cue[:3] for cue in CUES[: len(settled)]
+            ], data[:length]
+        assert len(cues_so_far(data)) == 4
+
+
+def test_a_remote_user_can_name_no_file_here():
+    query = {"attendees": "/etc/passwd", "voice_model": "x", "sheet": "Talk", "encoding": ""}
+    assert ReadOptions.from_query(query) == ReadOptions(sheet="Talk")
+    with pytest.raises(ReadError) as caught:
+        ReadOptions.from_query({"time_unit": "weeks"})
+    assert caught.value.choices == ["s", "ms", "min"]
+
+
+def test_an_error_offers_its_option_without_a_flag():
+    found = error("wer,was\nAna,Hallo\nBo,Ja\nAna,Gut")
+    assert (found.option, found.choices) == ("text_column", ["wer", "was"])
+    assert "--" not in found.cause
+    assert found.message == f"{found.cause} (--text-column)"

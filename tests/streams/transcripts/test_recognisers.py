@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.streams.transcripts.reading import refusal, said
+from tests.streams.transcripts.reading import read, refusal, said
 
 
 def word(text, start, **more):
@@ -103,6 +103,59 @@ CASES = {
         [{"speaker": {"id": 4, "name": "Ana"}, "text": "Hi."}],
         ["Ana|Hi.|"],
     ),
+    "Rev's monologues": (
+        {
+            "monologues": [
+                {
+                    "speaker": 0,
+                    "elements": [
+                        {"type": "text", "value": "Hi", "ts": 1.5, "end_ts": 2},
+                        {"type": "punct", "value": ","},
+                        {"type": "punct", "value": " "},
+                        {"type": "text", "value": "all", "ts": 2, "end_ts": 3},
+                    ],
+                }
+            ]
+        },
+        ["0|Hi, all|1.5"],
+    ),
+    "Azure's phrases": (
+        {
+            "recognizedPhrases": [
+                {"speaker": 1, "offset": "PT1M2.5S", "nBest": [{"lexical": "hi", "display": "Hi."}]}
+            ]
+        },
+        ["1|Hi.|62.5"],
+    ),
+    "whisper.cpp": (
+        {
+            "transcription": [
+                {"timestamps": {"from": "00:00:01,500", "to": "00:00:03,000"}, "text": "Hi."}
+            ]
+        },
+        ["|Hi.|1.5"],
+    ),
+    "a pair of times": ({"chunks": [{"timestamp": [1.5, None], "text": "Hi."}]}, ["|Hi.|1.5"]),
+    "speakers listed apart": (
+        {"speakers": [{"id": 4, "name": "Ana"}], "segments": [{"speaker_id": 4, "text": "Hi."}]},
+        ["Ana|Hi.|"],
+    ),
+    "a bare list of words": (
+        [word("Hi", 1, speaker="A"), word("all.", 2, speaker="A"), word("Yes.", 3, speaker="B")],
+        ["A|Hi all.|1", "B|Yes.|3"],
+    ),
+    "a sound that is no word": (
+        {"words": [word("Hi.", 1, speaker_id="a"), word("(laughs)", 2, type="audio_event")]},
+        ["a|Hi.|1"],
+    ),
+    "segments under any name": (
+        {"call": {"tags": [{"text": "x"}], "said": [{"who": "Ana", "text": "Hi."}]}},
+        ["Ana|Hi.|"],
+    ),
+    "a bad time": (
+        [{"text": "Hi", "start": 1}, {"text": "No", "start": "soon"}],
+        ["|Hi|1", "|No|"],
+    ),
     "a list of messages": ([{"type": "utterance", "speaker": "Ana", "text": "Hi."}], ["Ana|Hi.|"]),
     "a named recogniser's one speaker": (
         {"speaker": "A", "text": "Hi. Yes.", "segments": [{"speaker": "A", "text": "Hi."}]},
@@ -131,3 +184,8 @@ def test_recognisers(case, indent):
 )
 def test_a_fault_is_named(content, cause):
     assert cause in refusal(content)
+
+
+def test_a_list_of_conversations_gives_a_meeting_for_each():
+    talks = [{"id": name, "turns": [{"speaker": "Ana", "text": "Hi."}]} for name in "ab"]
+    assert [recording.conversation for recording in read(json.dumps(talks))] == ["a", "b"]
