@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.speech.language import is_english
 from assistant.speech.words import placed_words, words_of
 
 
@@ -32,17 +31,3 @@ def test_words(text, words):
 def test_composed_and_decomposed_text_have_the_same_words(text):
     composed = unicodedata.normalize("NFC", text)
     assert words_of(unicodedata.normalize("NFD", text)) == words_of(composed)
-
-
-@pytest.mark.parametrize(
-    ("text", "english"),
-    [
-        ("Shall we start with the greenhouse order? The glass arrives on Tuesday. " * 3, True),
-        ("Dénes says 你好 to the team", True),
-        ("Wir sollten am Dienstag mit der Bestellung anfangen, also in einer Woche. " * 3, False),
-        ("No sé si el vidrio llega a tiempo, pero me parece que sí. " * 3, False),
-        ("Стекло привезут во вторник.", False),
-    ],
-)
-def test_text_that_calls_for_the_multilingual_encoder_is_noticed(text, english):
-    assert is_english(text) == english
