@@ -8,9 +8,8 @@ import msgspec
 from assistant import Meeting, Utterance
 from assistant.encoders import load_encoder
 from assistant.events import encode_event
-from streams.hosting.intake import now_ms
 from streams.journal import open_journal
-from streams.journal.records import Entry, Page, Receipt, Summary
+from streams.journal.records import Entry, Page, Receipt, Summary, now_ms
 
 
 class History(NamedTuple):

@@ -4,20 +4,22 @@ import math
 import signal
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from msgspec import UNSET
+from msgspec.structs import replace
 
 from assistant.errors import InputError
-from assistant.messages import End, Message
+from assistant.messages import Describe, End, Message
 from streams.cli.inputs import Failures, Inputs, input_options
 from streams.cli.options import client_options
-from streams.transcripts import ReadOptions, Recording, stream_messages
+from streams.terminal import tell
+from streams.transcripts import ReadOptions, stream_messages
 
 if TYPE_CHECKING:
-    from streams.client import Client, Publisher
+    from streams.client import Client
 
 _PATIENCE_SECONDS = 60
 
@@ -39,74 +41,90 @@ class Speed(click.ParamType[float]):
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @click.option("--meeting", metavar="ID", help="[default: the file's name]")
 @click.option("--speed", type=Speed(), default=1, show_default=True, help="A factor, or `max`.")
+@click.option("--keep-open", is_flag=True, help="Do not end the meeting afterwards.")
+@click.option("--append", is_flag=True, help="With `-`: add to the meeting, whatever it holds.")
 @client_options
 @input_options
 def replay(
     file: Path,
     meeting: str | None,
     speed: float,
+    keep_open: bool,
+    append: bool,
     url: str,
     token: str | None,
     read_options: ReadOptions,
 ) -> None:
-    """Stream a recording to a server, at its own pace or faster.
+    """Stream a transcript or recording to a server, at its own pace or faster.
 
-    Run again after an interruption, it counts nothing twice. `-` passes on JSONL from standard
-    input as it arrives.
+    Run again after an interruption, it goes on and counts nothing twice. Where the id belongs to
+    another meeting, it takes a free one and prints it. `-` passes on JSONL from standard input as
+    it arrives.
     """
     import asyncio
 
     from streams.client import Client
+    from streams.client.replay import Replay
 
     client = Client(url, token, patience=_PATIENCE_SECONDS)
-    if str(file) == "-" and read_options == ReadOptions():
+    language = read_options.language
+    if str(file) == "-" and read_options == ReadOptions(language=language):
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # a waiting read cannot be cancelled
-        asyncio.run(_pass_on(client, meeting or "stdin"))
+        with Failures() as failures:
+            messages = _standard_input(failures, language, end=not keep_open)
+            wanted = meeting or "stdin"
+            if append:
+                _done(asyncio.run(_append(client, wanted, messages, failures)))
+            else:
+                sender = Replay(client, wanted, _announce, named=bool(meeting))
+                _done(asyncio.run(sender.pass_on(messages, failures.fail)))
         return
+    if append:
+        raise click.UsageError("--append is for JSONL on standard input (`-`)")
     with Inputs([file], read_options) as inputs:
         recordings = list(inputs)
         if meeting and len(recordings) > 1:
             raise click.UsageError("the file holds several conversations: add --conversation")
         for recording in recordings:
-            asyncio.run(_play(client, meeting or recording.id, recording, speed))
+            sender = Replay(client, meeting or recording.id, _announce, named=bool(meeting))
+            _done(asyncio.run(sender.play(recording.messages, speed, end=not keep_open)))
 
 
-async def _play(client: "Client", meeting: str, recording: Recording, speed: float) -> None:
-    from streams.client.replay import replay_messages
-
-    async with _publishing(client, meeting) as publisher:
-        await replay_messages(publisher, recording.messages, speed)
-
-
-async def _pass_on(client: "Client", meeting: str) -> None:
+async def _standard_input(
+    failures: Failures, language: str | None, *, end: bool
+) -> AsyncIterator[Message]:
     import asyncio
 
-    from streams.client import ClientError
-
-    with Failures() as failures:
-        messages = stream_messages(sys.stdin.buffer, on_error=failures.fail)
-        async with _publishing(client, meeting) as publisher:
-            message: Message | None = None
-            while not isinstance(message, End):
-                message = await asyncio.to_thread(lambda: next(messages, End()))
-                try:
-                    await publisher.send(message)
-                    await publisher.flush()
-                except ClientError as error:
-                    if publisher.failed or error.code == "meeting_ended":
-                        raise
-                    failures.fail(error)  # one bad line does not end a live feed
+    lines = stream_messages(sys.stdin.buffer, on_error=failures.fail)
+    is_first = True
+    while message := await asyncio.to_thread(next, lines, None):
+        if isinstance(message, End):
+            break
+        if language and isinstance(message, Describe):
+            message = replace(message, language=UNSET)
+        if language and is_first:
+            yield Describe(language=language)
+        is_first = False
+        yield message
+    if end:
+        yield message or End()
 
 
-@asynccontextmanager
-async def _publishing(client: "Client", meeting: str) -> AsyncIterator["Publisher"]:
+async def _append(
+    client: "Client", meeting: str, messages: AsyncIterator[Message], failures: Failures
+) -> int:
+    from streams.client.replay import send_each
+
     async with client.publisher(meeting) as publisher:
         if publisher.already_ended:
-            raise InputError(
-                "meeting_ended",
-                f"meeting {meeting} has already ended, so nothing was sent: "
-                "choose another id with --meeting, or delete it first",
-            )
-        click.echo(f"Streaming into meeting {meeting}.", err=True)
-        yield publisher
-    click.echo(f"Done: {publisher.acknowledged:,} messages are stored.", err=True)
+            raise InputError("meeting_ended", f"meeting {meeting} has already ended")
+        _announce(meeting)
+        return await send_each(publisher, messages, failures.fail)
+
+
+def _announce(meeting: str) -> None:
+    tell(f"Streaming into meeting {meeting}.")
+
+
+def _done(stored: int) -> None:
+    tell(f"Done: {stored:,} messages are stored.")

@@ -23,9 +23,10 @@ async def replay_messages(publisher: Publisher, messages: Sequence[Message], spe
 
     Speech that the meeting already has, from an earlier try, is not waited for.
     """
-    offsets = list(pace(messages))
+    offsets = pace(messages)
     spoken = [at for at, said in zip(offsets, messages, strict=True) if isinstance(said, Utterance)]
-    began = time.monotonic() - max(spoken[: publisher.utterances], default=0) / speed
+    reached = min(spoken[publisher.utterances :], default=max(offsets, default=0))
+    began = time.monotonic() - reached / speed
     for offset, message in zip(offsets, messages, strict=True):
         if (early := began + offset / speed - time.monotonic()) > 0:
             await asyncio.sleep(early)

@@ -12,8 +12,7 @@ from assistant.messages import Message
 from streams import metrics
 from streams.hosting.batch import FAULT, Answers, Arrival, Batch, BatchRouter, first_batch
 from streams.journal import StorageError
-from streams.journal.records import Refusal
-from streams.journal.records import now_ms as now_ms
+from streams.journal.records import Refusal, now_ms
 from streams.tasks import Tasks
 
 log = logging.getLogger(__name__)

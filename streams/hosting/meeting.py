@@ -79,7 +79,11 @@ class HostedMeeting(LoadedMeeting):
             await self._add(entries, Arrival(Describe(language=language), now_ms()), None, "")
         opening = len(entries)
         encoder = self._encoder or await self._choose_encoder()
-        vectors = await self._embed(encoder, [arrival.message for arrival in batch.arrivals])
+        texts = [
+            None if refusal else text_of(arrival.message)
+            for arrival, refusal in zip(batch.arrivals, answers, strict=True)
+        ]
+        vectors = await self._embed(encoder, texts)
         for index, (arrival, vector) in enumerate(zip(batch.arrivals, vectors, strict=True)):
             try:
                 answers[index] = answers[index] or await self._add(
@@ -140,8 +144,7 @@ class HostedMeeting(LoadedMeeting):
         self._encoder = await asyncio.to_thread(lambda: self._meeting.encoder)
         return self._encoder
 
-    async def _embed(self, encoder: Encoder, messages: list[Message]) -> list[Vector | None]:
-        texts = [text_of(message) for message in messages]
+    async def _embed(self, encoder: Encoder, texts: list[str | None]) -> list[Vector | None]:
         vectors = iter(await self._models.embed(encoder, [text for text in texts if text]))
         return [next(vectors) if text else None for text in texts]
 

@@ -46,7 +46,8 @@ class SharedModels:
             loaded = load_encoder(encoder)
             models = cls(loaded if encoder else None, forecaster, settings)
             compiled.result()
-        rehearsal = (Utterance("AB"[n % 2], "Are we ready?") for n in range(WINDOW_ACTS))
+        said = "I think that this is the plan."  # plainly English, so no detector is loaded
+        rehearsal = (Utterance("AB"[n % 2], said) for n in range(WINDOW_ACTS))
         list(models.meeting("rehearsal").run(rehearsal))
         sys.setswitchinterval(_SWITCH_SECONDS)
         return models

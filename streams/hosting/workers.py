@@ -7,21 +7,28 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 _T = TypeVar("_T")
 
 _HALF_LIFE_SECONDS = 2.0  # of the memory of a meeting's work
 _HEAVY_SECONDS = 0.1  # of recent CPU time: many times what a meeting at real pace needs
+_TURN_SECONDS = 0.025  # for work that was taken to be light
+_OVERRUNS = 8  # threads per counted job
 _REMEMBERED = 10_000
 
 
 class _Pool:
-    """Some threads, given first to whoever has used them least."""
+    """Runs `size` jobs at a time, first those of whoever has used it least.
 
-    def __init__(self, size: int, name: str) -> None:
-        self._threads = ThreadPoolExecutor(size, name)
-        self._free = size
+    With `turn`, a job that takes more seconds than that goes on, but no longer counts.
+    """
+
+    def __init__(self, size: int, name: str, turn: float | None = None) -> None:
+        self._threads = ThreadPoolExecutor(size * (_OVERRUNS if turn else 1), name)
+        self._size = size
+        self._turn = turn
+        self._counted: set[asyncio.Future[Any]] = set()
         self._waiting: list[tuple[float, int, Callable[[], None]]] = []
         self._order = itertools.count()
 
@@ -31,23 +38,33 @@ class _Pool:
 
         def start() -> None:
             if not result.cancelled():
-                self._free -= 1
-                loop.run_in_executor(self._threads, work).add_done_callback(finish)
+                self._counted.add(running := loop.run_in_executor(self._threads, work))
+                running.add_done_callback(finish)
+                if self._turn:
+                    timer = loop.call_later(self._turn, self._discount, running)
+                    running.add_done_callback(lambda _: timer.cancel())
 
         def finish(done: asyncio.Future[_T]) -> None:
-            self._free += 1
+            self._discount(done)
             error = done.exception()
-            if not result.cancelled():
-                result.set_exception(error) if error else result.set_result(done.result())
-            self._start_waiting()
+            if result.cancelled():
+                return
+            if error:
+                result.set_exception(error)
+            else:
+                result.set_result(done.result())
 
         # As a time, so that whoever waits long enough gets ahead of any newcomer.
         heapq.heappush(self._waiting, (time.monotonic() + used, next(self._order), start))
         self._start_waiting()
         return result
 
+    def _discount(self, job: asyncio.Future[Any]) -> None:
+        self._counted.discard(job)
+        self._start_waiting()
+
     def _start_waiting(self) -> None:
-        while self._free and self._waiting:
+        while self._waiting and len(self._counted) < self._size:
             heapq.heappop(self._waiting)[2]()
 
 
@@ -58,7 +75,7 @@ class Workers:
 
     def __init__(self) -> None:
         size = max(2, min(os.cpu_count() or 1, 8))
-        self._light = _Pool(size, "light-work")
+        self._light = _Pool(size, "light-work", _TURN_SECONDS)
         self._heavy = _Pool(size, "heavy-work")
         self._used: dict[str, tuple[float, float]] = {}  # CPU seconds, and as of when
 

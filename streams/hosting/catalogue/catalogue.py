@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-import statistics
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from contextlib import suppress
 import msgspec
 
 from assistant.errors import InputError
-from assistant.limits import MAX_SPEAKERS
+from assistant.series.usual import USUAL_MEETINGS, usual_shares
 from streams.hosting.catalogue.cards import Cards
 from streams.hosting.catalogue.index import SearchIndex
 from streams.hosting.catalogue.listing import Found, Listing, Match, Series, date_of
@@ -28,7 +27,6 @@ _MAX_QUERY_TERMS = 64
 _FEW = 8  # so many meetings' cards are brought up to date while the asker waits
 _PATIENCE_SECONDS = 10
 _LIVE_SECONDS = 60  # how old the cards of many live meetings may be
-_USUAL_MEETINGS = 8  # the latest of a series, which say what is usual in it
 
 
 class Catalogue:
@@ -104,15 +102,12 @@ class Catalogue:
             if summary.series == series and summary.ended and summary.utterances
             if until is None or date_of(summary) <= until
         ]
-        earlier = sorted(earlier, key=lambda s: (date_of(s), s.started_at))[-_USUAL_MEETINGS:]
+        earlier = sorted(earlier, key=lambda s: (date_of(s), s.started_at))[-USUAL_MEETINGS:]
         await self.cards.refresh(earlier, _PATIENCE_SECONDS)
-        shares = defaultdict(list)
-        for card in filter(None, map(self.cards.of, earlier)):
-            for person in card.totals.people:
-                if person.in_group:
-                    shares[person.name].append(person.share)
-        means = {name: round(statistics.fmean(each), 4) for name, each in shares.items()}
-        return dict(sorted(means.items(), key=lambda each: -each[1])[:MAX_SPEAKERS])
+        cards = filter(None, map(self.cards.of, earlier))
+        return usual_shares(
+            [{p.name: p.share for p in card.totals.people if p.in_group} for card in cards]
+        )
 
     def hear(self, update: Update) -> None:
         """Make a meeting's card while this server still has it in memory."""

@@ -20,6 +20,7 @@ _T = TypeVar("_T")
 
 NAME = "meeting-assistant"  # begins every subject, stream and bucket
 REQUEST_SECONDS = 1.0
+_CONNECT_SECONDS = 10
 _PATIENCE_SECONDS = 30
 _RETRY_SECONDS = 0.1
 _SAFE_CLUSTER = (2, 9, 21)  # before it, two racing conditional appends could both be stored
@@ -71,7 +72,7 @@ class NatsConnection:
             ping_interval=2,
         )
         try:
-            await asyncio.wait_for(connecting, 10)
+            await asyncio.wait_for(connecting, _CONNECT_SECONDS)
         except (nats.errors.Error, OSError, ValueError) as error:
             cause = problems[0] if problems else error
             raise InputError("nats_unreachable", f"cannot connect to NATS: {cause}") from None

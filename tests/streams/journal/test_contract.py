@@ -2,40 +2,15 @@
 
 import asyncio
 import random
+import re
 
 import pytest
 
+from assistant import InputError
 from streams.journal import FencedError, open_journal
-from streams.journal.records import Entry, Page, Receipt, Summary
-from tests.streams.brokers import nats_nodes
+from streams.journal.base import IMPORT_NOTE
+from tests.streams.journal.pages import everything_in, page, read, store
 from tests.streams.servers import eventually
-
-
-@pytest.fixture(params=["sqlite", "nats"])
-def where(request, tmp_path):
-    if request.param == "sqlite":
-        yield {"data": tmp_path}
-    else:
-        with nats_nodes(tmp_path) as (_, url):
-            yield {"nats": url}
-
-
-@pytest.fixture
-async def journal(where):
-    async with open_journal(**where, serving=True) as opened:
-        yield opened
-
-
-def page(meeting, after, count=1, message=b"{}", started_at=1, **facts):
-    events = [b"%d" % seq for seq in range(after + 1, after + count + 1)]
-    summary = Summary(meeting, False, started_at, 2, after + count, 0, [], **facts)
-    return Page(
-        summary, "model", [Entry(2, message, b"\0" * 8, events)], Receipt("s", after, [None])
-    )
-
-
-async def read(journal, *arguments):
-    return [found async for found in journal.read(*arguments)]
 
 
 async def test_pages_come_back_in_order_from_any_seq(journal):
@@ -126,3 +101,90 @@ async def test_deleting_from_outside_fences_tells_and_frees_the_id(journal, wher
 
     await journal.append(await journal.claim("m"), page("m", 0, message=b"anew"))
     assert await read(journal, "m") == [page("m", 0, message=b"anew")]
+
+
+async def test_a_listener_that_raises_costs_nobody_their_answer(journal):
+    heard = []
+    journal.on_update += [lambda update: 1 / 0, heard.append]
+    await asyncio.wait_for(asyncio.gather(*(store(journal, m, [b"1", b"2"]) for m in "abc")), 60)
+    assert {(update.summary.id, update.after) for update in heard} == {
+        (meeting, after) for meeting in "abc" for after in (0, 1)
+    }
+
+
+async def test_a_reused_id_is_another_incarnation(journal):
+    assert (await journal.status("m")).incarnation == 0
+    assert not await journal.delete("m")
+    await store(journal, "m", [b"old"] * 5)
+    first = await journal.status("m")
+    assert [first.accepts_cursor(after) for after in (0, 5, 6)] == [True, True, False]
+
+    await journal.delete("m")
+    between = await journal.status("m")
+    assert (between.summary, between.incarnation, between.deleted.live) == (None, 1, True)
+    assert (await store(journal, "m", [b"new"] * 8)).incarnation == 1
+    second = await journal.status("m")
+    assert [second.accepts_cursor(after) for after in (0, 3, 5, 6)] == [True, False, False, True]
+    assert [second.accepts_cursor(3, incarnation) for incarnation in (0, 1)] == [False, True]
+
+
+async def test_the_roster_follows_every_change_and_is_not_stored_with_each_page(journal):
+    rng, speakers = random.Random(0), []
+    claim = await journal.claim("m")
+    for seq in range(60):
+        speakers = speakers + [f"person {seq}.{n}" for n in range(rng.choice([0, 1, 1, 20]))]
+        if seq % 13 == 12:
+            speakers[rng.randrange(len(speakers))] = f"renamed {seq}"
+        if seq % 17 == 16:
+            claim = await journal.claim("m")
+            assert (await journal.summary("m")).seq == seq
+        await journal.append(claim, page("m", seq, speakers=speakers))
+        assert (await journal.summary("m")).speakers == speakers
+    assert [summary.speakers for summary in await journal.summaries()] == [speakers]
+    assert await read(journal, "m") == [page("m", seq) for seq in range(60)]
+    assert await read(journal, "m", 41) == [page("m", seq) for seq in range(41, 60)]
+
+
+async def test_a_meetings_notes_go_with_it(journal, tmp_path):
+    await journal.set_meeting_note("a.b", "link/x y", b"Replaced Name")  # before it begins
+    await store(journal, "a.b", [b"{}"])
+    await journal.set_meeting_note("a.b", "link/x y", b"Private Name", 0)
+    await journal.set_meeting_note("other", "link/x y", b"kept")
+    assert await journal.meeting_note("a.b", "once", b"first") == b"first"
+    assert await journal.meeting_note("a.b", "once", b"second") == b"first"
+    assert await journal.meeting_notes("a.b", "link/") == {"link/x y": b"Private Name"}
+    assert await journal.notes_named("link/x y") == {"a.b": b"Private Name", "other": b"kept"}
+    await journal.set_meeting_note("a.b", "once", None)
+    assert await journal.meeting_note("a.b", "once") is None
+
+    await journal.delete("a.b")
+    await journal.set_meeting_note("a.b", "late", b"Late Name", 0)
+    assert await journal.meeting_notes("a.b") == {}
+    assert await journal.meeting_note("other", "link/x y") == b"kept"
+    await eventually(
+        lambda: not re.search(rb"(Replaced|Private|Late) Name", everything_in(tmp_path))
+    )
+
+
+@pytest.mark.parametrize("finished", [True, False])
+async def test_an_import_is_hidden_until_it_is_finished(journal, finished):
+    heard = []
+    journal.on_update.append(heard.append)
+    await journal.set_note(IMPORT_NOTE + "job", b"0")
+    for meeting in "ab":
+        await store(journal, meeting, [b"{}"], job="job")
+    assert await journal.summaries() == await read(journal, "a") == heard == []
+    assert await journal.summary("a") is await journal.claim_new("a") is None
+    with pytest.raises(InputError, match="being imported"):
+        await journal.claim("a")
+
+    if finished:
+        await journal.finish_import("job", [page("a", 0).summary])
+        await journal.undo_import("job")  # too late
+        assert [(update.after, update.events) for update in heard] == [(0, None)]
+        assert len(await journal.summaries()) == 2
+        assert len(await read(journal, "a")) == 1
+    else:
+        await journal.undo_import("job")
+        assert await journal.summaries() == await journal.unfinished_imports() == []
+        assert (await journal.claim_new("a")).incarnation == 0
