@@ -1,7 +1,9 @@
 """What the benchmarks of a running server share."""
 
 import asyncio
+import os
 import statistics
+import sys
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,6 +24,18 @@ def scratch() -> Iterator[Path]:
     """A folder on a real disk: where /tmp is memory, a sync would cost nothing."""
     with TemporaryDirectory(dir=Path.home(), prefix=".meeting-benchmark-") as folder:
         yield Path(folder)
+
+
+def released_python(code: str) -> list[str] | None:
+    """A command that runs code in the checkout that MEETING_RELEASED names, if it names one."""
+    if not (checkout := os.environ.get("MEETING_RELEASED")):
+        return None
+    return [sys.executable, "-B", "-c", f"import sys; sys.path.insert(0, {checkout!r}); {code}"]
+
+
+def released_server(folder: Path) -> ServerProcess | None:
+    program = released_python("from streams.cli import main; main()")
+    return ServerProcess(folder, program=program) if program else None
 
 
 def recorded(*names: str) -> list[Utterance]:

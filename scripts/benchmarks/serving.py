@@ -1,6 +1,10 @@
-"""One server: start-up, an utterance's round trip, MQTT, fan-out and a stalled subscriber."""
+"""One server: start-up, an utterance's round trip, POST, MQTT, fan-out and a stalled subscriber.
+
+With MEETING_RELEASED naming a checkout of an earlier release, that gets the same round trips.
+"""
 
 import asyncio
+import itertools
 import json
 import multiprocessing
 import statistics
@@ -12,11 +16,20 @@ from functools import partial
 from pathlib import Path
 
 import aiomqtt
+import msgspec
 from sentence_transformers import SentenceTransformer
 from websockets.asyncio.server import broadcast, serve
 
 from assistant.messages import Utterance
-from scripts.benchmarks.live import first_seen, megabytes, recorded, round_trip, rows_of, scratch
+from scripts.benchmarks.live import (
+    first_seen,
+    megabytes,
+    recorded,
+    released_server,
+    round_trip,
+    rows_of,
+    scratch,
+)
 from scripts.benchmarks.peer import MODEL
 from scripts.benchmarks.table import Row, seconds, show
 from tests.streams.brokers import mosquitto
@@ -34,7 +47,7 @@ def measure() -> Iterator[Row]:
 
 def _start_up(folder: Path) -> Iterator[Row]:
     server, times = ServerProcess(folder), []
-    for _ in range(5):
+    for _ in range(3):
         times.append(seconds(lambda: server.start().get("/healthz")))
         idle = megabytes(server)
         server.stop()
@@ -44,14 +57,14 @@ def _start_up(folder: Path) -> Iterator[Row]:
     yield Row(
         "Start to healthy, caches warm",
         statistics.median(times),
-        peer=seconds(command, repeats=3),
+        peer=seconds(command, repeats=2),
         peer_name="importing and loading sentence-transformers",
     )
     yield Row("Memory of an idle server", idle, "MB")
 
 
 async def _while_serving(folder: Path) -> AsyncIterator[Row]:
-    said = first_seen(recorded("icsi/Bed010", "icsi/Bro016"))
+    said = first_seen(recorded("icsi/Bed010", "icsi/Bro016", "icsi/Bmr005"))
     peer = SentenceTransformer(MODEL, device="cpu")
     call = statistics.median(seconds(partial(peer.encode, u.text)) for u in said[:500])
     beside_a_call = partial(Row, peer=call, peer_name="one sentence-transformers call alone")
@@ -60,6 +73,14 @@ async def _while_serving(folder: Path) -> AsyncIterator[Row]:
         for kind in ("new", "repeated"):
             took = await round_trip(server, kind, said[:500])
             yield beside_a_call(f"Utterance sent, stored and received (median), {kind} text", took)
+        yield await _by_post(server, said[1000:1600])
+        if released := released_server(folder / "released"):
+            with released:
+                yield Row(
+                    "Memory of an idle server of the earlier release", megabytes(released), "MB"
+                )
+                for kind in ("new", "repeated"):
+                    yield await _beside(server, released, kind, said[1600:2100])
         yield await _fan_out(server)
         async for row in _with_a_stalled_subscriber(server, said[:500]):
             yield row
@@ -71,6 +92,44 @@ async def _while_serving(folder: Path) -> AsyncIterator[Row]:
         yield beside_a_call(
             "Utterance sent, stored and received over MQTT (median), new text", took
         )
+
+
+async def _beside(
+    server: ServerProcess, released: ServerProcess, kind: str, said: list[Utterance]
+) -> Row:
+    """The two take turns, so that a busy moment on the machine falls on both."""
+    turns = [
+        [await round_trip(each, f"{kind}-too", said[at : at + 50]) for each in (server, released)]
+        for at in range(0, len(said), 50)
+    ]
+    now, before = map(statistics.median, zip(*turns, strict=True))
+    return Row(f"Round trip, {kind} text", now, peer=before, peer_name="the earlier release")
+
+
+async def _by_post(server: ServerProcess, said: list[Utterance]) -> Row:
+    """New text until its acknowledgement, by each way in turn, on connections that stay open."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    head = (
+        b"POST /v1/meetings/posted/ingest HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
+    )
+
+    async def post(body: bytes) -> None:
+        writer.write(head % len(body) + body)
+        assert (await reader.readuntil(b"]}")).startswith(b"HTTP/1.1 200")
+
+    async def send(body: bytes) -> None:
+        await socket.send(body, text=True)
+        await socket.recv()
+
+    times = {post: [], send: []}
+    async with server.socket("/v1/meetings/posted/ingest") as socket:
+        for way, utterance in zip(itertools.cycle(times), said):
+            began = time.perf_counter()
+            await way(msgspec.json.encode(utterance))
+            times[way].append(time.perf_counter() - began)
+    writer.close()
+    posted, sent = map(statistics.median, times.values())
+    return Row("One utterance by POST", posted, peer=sent, peer_name="the same by WebSocket")
 
 
 async def _to_mqtt(server: ServerProcess, port: int, utterances: list[Utterance]) -> float:
@@ -89,7 +148,7 @@ async def _to_mqtt(server: ServerProcess, port: int, utterances: list[Utterance]
 async def _with_a_stalled_subscriber(
     server: ServerProcess, said: list[Utterance]
 ) -> AsyncIterator[Row]:
-    bulk = [Utterance(None, "word " * 4000)] * 2500
+    bulk = [Utterance(None, "word " * 4000)] * 1000
     await server.publish("warm", bulk)
     alone = await round_trip(server, "alone", said)
     async with server.socket("/v1/events", max_queue=1, ping_interval=None):
@@ -97,7 +156,7 @@ async def _with_a_stalled_subscriber(
         await server.publish("bulk", bulk)
         grown = megabytes(server) - before
         beside = await round_trip(server, "beside", said)
-    yield Row("Memory gained while a subscriber leaves 50 MB of events unread", grown, "MB")
+    yield Row("Memory gained while a subscriber leaves 20 MB of events unread", grown, "MB")
     yield Row("Round trip beside that subscriber", beside, peer=alone, peer_name="without it")
 
 
