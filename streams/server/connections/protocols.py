@@ -5,8 +5,10 @@ put themselves in the request's scope, under `PROTOCOL`.
 """
 
 import asyncio
+import sys
 from typing import Any
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import CloseCode
@@ -18,10 +20,11 @@ _HEAD_BYTES = 2**18
 
 
 class HttpProtocol(HttpToolsProtocol):
-    """Also bounds the time and memory that a request's headers can take."""
+    """Also bounds what a request's head can cost, and upgrades only to a WebSocket."""
 
     _deadline: asyncio.TimerHandle | None = None
     _head_bytes = 0
+    _resume_at: int | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -33,7 +36,10 @@ class HttpProtocol(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
-        if self._deadline:
+        if self._resume_at is not None:
+            rest, self._resume_at = data[self._resume_at :], None
+            self._read_again_without_upgrade(rest)
+        elif self._deadline:
             self._head_bytes += len(data)
             if self._head_bytes > 2 * _HEAD_BYTES:  # one read may end with the start of a head
                 self.send_400_response("The request's headers are too long.")
@@ -46,6 +52,24 @@ class HttpProtocol(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         self._got_head()
         super().on_headers_complete()
+
+    def _should_upgrade(self) -> bool:
+        return self._get_upgrade() is not None
+
+    def handle_websocket_upgrade(self) -> None:
+        """Java's client offers HTTP/2 with each request, and the parser stops at any such offer."""
+        if self._get_upgrade() == b"websocket":
+            super().handle_websocket_upgrade()
+        else:
+            stop = sys.exception()
+            assert isinstance(stop, httptools.HttpParserUpgrade)
+            self._resume_at = stop.args[0]
+
+    def _read_again_without_upgrade(self, rest: bytes) -> None:
+        head = [b"%s %s HTTP/1.1" % (self.scope["method"].encode(), self.url)]
+        head += [b"%s: %s" % field for field in self.headers if field[0] != b"upgrade"]
+        self.parser = httptools.HttpRequestParser(self)
+        self.data_received(b"\r\n".join([*head, b"", rest]))
 
     def _expect_head(self) -> None:
         self._deadline = self._deadline or self.loop.call_later(_HEAD_SECONDS, self.transport.abort)

@@ -21,7 +21,7 @@ from streams.tasks import Tasks
 RECONNECT_SECONDS = 60  # longer than clients wait between two tries
 
 _GOODBYE_SECONDS = 2
-_LINK_CHECK_SECONDS = 3  # a link may have been withdrawn on another server
+_LINK_CHECK_SECONDS = 3
 
 
 @dataclass
@@ -31,6 +31,7 @@ class Terms:
     grant: Grant | None = None  # only where it came from a token, which can lapse
     secret: bytes = b""  # the one that signed the token
     feeds: str | None = None  # the meeting that it writes to
+    checked: bool = False  # whether its link was seen to work since the handshake
 
 
 class OpenConnections:
@@ -75,12 +76,18 @@ class OpenConnections:
                     self._lapse(connection, terms, "the token has expired or was revoked")
 
     async def close_ended_links(self) -> None:
-        """For as long as the server runs, check every participant's connection."""
+        """For as long as the server runs, find the links that stopped without a word here.
+
+        One may have been withdrawn on another server or during its handshake, and a microphone's
+        connection hears of no renames.
+        """
         while True:
             await asyncio.sleep(_LINK_CHECK_SECONDS)
             for meeting, connections in self._participants().items():
-                with suppress(StorageError):
-                    await self._check_links(meeting, connections)
+                unsure = [each for each in connections if each[1].feeds or not each[1].checked]
+                if due := connections if self._journal.shared else unsure:
+                    with suppress(StorageError):
+                        await self._check_links(meeting, due)
 
     async def check_links(self, meeting: str) -> None:
         """Close the connections of one meeting's links that have stopped working."""
@@ -101,7 +108,7 @@ class OpenConnections:
         status = await self._journal.status(meeting)
         changes = await self._authority.name_changes.of(status.summary)
         for connection, terms in connections:
-            grant = terms.grant
+            grant, terms.checked = terms.grant, True
             if grant is None or grant.incarnation != status.incarnation:
                 continue  # it is being closed already
             if grant.link is not None and grant.link not in valid:

@@ -70,6 +70,11 @@ async def test_server_sent_events_resume_and_then_tell_a_browser_to_stop(server)
     assert stream.startswith(b"HTTP/1.1 204")
 
 
+async def test_an_offer_of_http_2_does_not_cost_the_body(server):
+    answer = await answer_to("--http2", "-d", json.dumps(BYE), f"{server.http}{M}/ingest")
+    assert answer == {"replies": [{"type": "ack", "id": "b"}]}
+
+
 async def test_stored_events_come_as_lines(server):
     await server.publish("m", invented_utterances(45))
     lines = (await server.fetch(f"{M}/events?after=22&types=window,forecast"))[2].splitlines()

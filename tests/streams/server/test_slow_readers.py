@@ -45,3 +45,15 @@ async def test_a_subscriber_to_all_meetings_that_pauses_misses_nothing(server):
         events = [json.loads(await slow.recv()) for _ in range(120)]
     for meeting in "ab":
         assert [event["seq"] for event in events if event["meeting"] == meeting] == [*range(1, 61)]
+
+
+async def test_a_stalled_event_stream_is_dropped_too(tmp_path):
+    async with serving(tmp_path, stall_after=0.3) as server:
+        before = await server.metric("stalled_connections_total")
+        with narrow_socket(server) as stalled:
+            head = "GET /v1/meetings/m/events HTTP/1.1\r\nHost: localhost\r\n"
+            stalled.sendall(f"{head}Accept: text/event-stream\r\n\r\n".encode())
+            await server.until("connections")
+            await server.publish("m", BULK[-80:])
+            await server.until("stalled_connections_total", lambda count: count > before)
+            await server.until("connections", lambda count: count == 0)
