@@ -116,7 +116,10 @@ class Address:
 
     async def imported(self, name, data, query="", token=None):
         """The job of an import, once it has finished."""
-        job = await self.ask("POST", f"/v1/imports?name={quote(name)}&{query}", data, token)
+        path = f"/v1/imports?name={quote(name)}&{query}"
+        return await self.finished(await self.ask("POST", path, data, token), token)
+
+    async def finished(self, job, token=None):
         async with asyncio.timeout(240):
             while job["state"] == "running":
                 await asyncio.sleep(0.02)

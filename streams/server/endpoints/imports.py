@@ -1,22 +1,24 @@
 """Transcripts and recordings, uploaded and stored as finished meetings."""
 
+import re
 from dataclasses import replace
 
 import msgspec
 
 from assistant.errors import InputError
 from assistant.messages import clean_language, clean_name
-from streams.audio.recording import MAX_RECORDING_BYTES, is_recording
+from streams.audio.recording import MAX_PARTICIPANT_FILES, MAX_RECORDING_BYTES, is_recording
 from streams.server.context import RequestContext
 from streams.server.endpoint import Endpoint
 from streams.server.imports.jobs import Job, Upload
+from streams.server.imports.spool import Part
 from streams.transcripts import MAX_FILE_BYTES, ReadOptions
 from streams.transcripts.options import QUERY_OPTIONS
 
 _LONGEST_NAME = 1000
 
 ImportQuery = msgspec.defstruct(
-    "ImportQuery", [(name, str, "") for name in ("name", "series", *QUERY_OPTIONS)]
+    "ImportQuery", [(name, str, "") for name in ("name", "size", "series", *QUERY_OPTIONS)]
 )
 
 
@@ -27,12 +29,11 @@ class Jobs(msgspec.Struct):
 async def start(request: RequestContext) -> Job:
     """Import a transcript or a recording. The body is the file, and `name` is what it is called.
 
-    The other parameters overrule what is found from the file itself.
+    For a recording with a file per person, send the files one after another, and repeat `name`
+    and `size` for each. The other parameters overrule what is found from the file itself.
     """
     params, settings = request.params, request.services.settings
-    name = params.get("name") or "upload"
-    if len(name) > _LONGEST_NAME:
-        raise InputError("invalid_query", f"`name` is over {_LONGEST_NAME:,} characters")
+    parts = _parts(request)
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise InputError("invalid_body", "send the file itself, as with curl --data-binary @FILE")
     options = ReadOptions.from_query(params)
@@ -43,10 +44,10 @@ async def start(request: RequestContext) -> Job:
         voice_model=settings.voice_model,
     )
     series = clean_name("series", params["series"]) if params.get("series") else None
-    is_sound = is_recording(name)
+    is_sound = is_recording(parts[0].name)
     kind, most = ("recording", MAX_RECORDING_BYTES) if is_sound else ("transcript", MAX_FILE_BYTES)
     too_large = InputError("file_too_large", f"a {kind} may have up to {most // 10**6:,} MB")
-    upload = Upload(name, options, series)
+    upload = Upload(parts, options, series)
     return await request.services.imports.start(upload, request.chunks(most, too_large))
 
 
@@ -63,6 +64,21 @@ async def get(request: RequestContext) -> Job:
 async def cancel(request: RequestContext) -> Job:
     """Cancel an import that is running. One that has finished is forgotten: its meetings stay."""
     return await request.services.imports.cancel(request.path["job"])
+
+
+def _parts(request: RequestContext) -> list[Part]:
+    query = request.request.query_params
+    names, sizes = query.getlist("name"), query.getlist("size")
+    if any(len(name) > _LONGEST_NAME for name in names):
+        raise InputError("invalid_query", f"`name` is over {_LONGEST_NAME:,} characters")
+    if len(names) < 2:
+        return [Part(query.get("name") or "upload")]
+    if len(names) > MAX_PARTICIPANT_FILES or not all(map(is_recording, names)):
+        most = f"up to {MAX_PARTICIPANT_FILES} recordings"
+        raise InputError("invalid_query", f"only {most} can be one import: send others one by one")
+    if len(sizes) != len(names) or not all(re.fullmatch("[0-9]{1,15}", size) for size in sizes):
+        raise InputError("invalid_query", "each `name` needs its `size` in bytes")
+    return [Part(name, int(size)) for name, size in zip(names, sizes, strict=True)]
 
 
 _FILE = "application/octet-stream"

@@ -17,8 +17,8 @@ from assistant.messages import Describe
 from streams.audio.recording import is_recording
 from streams.audio.settings import Progress
 from streams.hosting.importer import Importer
-from streams.server.imports.spool import Spool
-from streams.transcripts import ReadError, ReadOptions, Recording, read_recordings
+from streams.server.imports.spool import Part, Spool
+from streams.transcripts import ReadError, ReadOptions, Recording, read_recordings, read_tracks
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,9 @@ class Job(msgspec.Struct, kw_only=True):
 
 @dataclass(frozen=True)
 class Upload:
-    name: str
+    """Several parts are recordings of one meeting, a file per person."""
+
+    parts: list[Part]
     options: ReadOptions
     series: str | None
 
@@ -84,11 +86,11 @@ class ImportJobs:
     async def start(self, upload: Upload, chunks: AsyncIterator[bytes]) -> Job:
         if len(self._running) >= _MOST_RUNNING:
             raise InputError("too_many_imports", f"{_MOST_RUNNING:,} imports are waiting already")
-        path = await self._spool.write(chunks)
-        job = Job(id=secrets.token_hex(8), name=upload.name)
+        paths = await self._spool.write(upload.parts, chunks)
+        job = Job(id=secrets.token_hex(8), name=", ".join(part.name for part in upload.parts))
         self._jobs[job.id] = job
-        task = self._running[job.id] = asyncio.create_task(self._import(job, upload, path))
-        task.add_done_callback(lambda _: self._finish(job, task, path))
+        task = self._running[job.id] = asyncio.create_task(self._import(job, upload, paths))
+        task.add_done_callback(lambda _: self._finish(job, task, paths))
         return job
 
     async def cancel(self, job_id: str) -> Job:
@@ -109,13 +111,13 @@ class ImportJobs:
         """A job's name and notes tell of its meetings, so they go when one is deleted."""
         self._jobs = {key: job for key, job in self._jobs.items() if meeting not in job.meetings}
 
-    async def _import(self, job: Job, upload: Upload, path: Path) -> None:
+    async def _import(self, job: Job, upload: Upload, paths: list[Path]) -> None:
         def stored(done: int, total: int) -> None:
             job.step, job.done, job.total = "Analysing", done, total
 
-        async with self._turns[is_recording(upload.name)]:
+        async with self._turns[is_recording(paths[0])]:
             job.step = "Reading"
-            recordings = await _read(job, upload, path)
+            recordings = await _read(job, upload, paths)
             stored(0, sum(len(recording.messages) for recording in recordings))
             imported = await self._importer.store(recordings, stored)
         job.meetings = [each.id for each in imported]
@@ -123,7 +125,7 @@ class ImportJobs:
         job.notes = list(dict.fromkeys(note for each in recordings for note in each.notes))
         job.guesses = {note: option for each in recordings for note, option in each.guesses.items()}
 
-    def _finish(self, job: Job, task: asyncio.Task[None], path: Path) -> None:
+    def _finish(self, job: Job, task: asyncio.Task[None], paths: list[Path]) -> None:
         del self._running[job.id]
         job.error = _failure(task)
         job.state, job.step = ("failed", "Failed") if job.error else ("done", "Done")
@@ -132,10 +134,11 @@ class ImportJobs:
         finished = [key for key in self._jobs if key not in self._running]
         for key in finished[:-_MOST_FINISHED]:
             del self._jobs[key]
-        path.unlink(missing_ok=True)
+        for path in paths:
+            path.unlink(missing_ok=True)
 
 
-async def _read(job: Job, upload: Upload, path: Path) -> list[Recording]:
+async def _read(job: Job, upload: Upload, paths: list[Path]) -> list[Recording]:
     cancelled = threading.Event()
 
     def heard(progress: Progress) -> None:
@@ -144,7 +147,11 @@ async def _read(job: Job, upload: Upload, path: Path) -> list[Recording]:
         job.step, job.done, job.total = progress.what, progress.done, progress.total
 
     def read() -> list[Recording]:
-        recordings = read_recordings(path, upload.options, name=upload.name, progress=heard)
+        names = [part.name for part in upload.parts]
+        if len(paths) > 1:
+            recordings = read_tracks(paths, names, upload.options, heard)
+        else:
+            recordings = read_recordings(paths[0], upload.options, name=names[0], progress=heard)
         for recording in recordings if upload.series else ():
             recording.messages = [
                 replace(message, series=upload.series) if isinstance(message, Describe) else message

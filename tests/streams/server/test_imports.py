@@ -2,6 +2,7 @@ import asyncio
 
 import msgspec
 
+from tests.streams.audio.speech import audio_settings, own_wav
 from tests.streams.servers import ServerProcess, eventually, serving
 from tests.support import invented_utterances
 
@@ -92,3 +93,19 @@ async def test_after_a_kill_neither_the_upload_nor_half_a_meeting_is_left(tmp_pa
         assert uploads(server.data)
         await asyncio.to_thread(server.start)
         assert (await listed(server), uploads(server.data)) == ([], [])
+
+
+async def test_a_recording_with_a_file_per_person_is_one_meeting(tmp_path):
+    files = {name: own_wav(index).read_bytes() for index, name in enumerate(["Ana", "Bo", "Cy"])}
+    query = "&".join(f"name={name}.wav&size={len(data)}" for name, data in files.items())
+    body, models = b"".join(files.values()), audio_settings()
+    async with serving(
+        tmp_path, speech_model=models.speech_model, voice_model=models.voice_model
+    ) as server:
+        for wrong in (b"", body[:100_000], body + b"more"):
+            status, problem = await server.call("POST", f"/v1/imports?{query}", wrong)
+            assert (status, "`size`" in problem["message"], uploads(tmp_path)) == (400, True, [])
+        job = await server.finished(await server.ask("POST", f"/v1/imports?{query}", body))
+        [meeting] = job["meetings"]
+        assert sorted((await server.ask("GET", f"/v1/meetings/{meeting}"))["speakers"]) == [*files]
+        assert not uploads(tmp_path)
