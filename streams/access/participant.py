@@ -65,8 +65,8 @@ def _correction(event: CorrectedEvent, mine: set[str]) -> Event | None:
     if event.speaker in mine:
         return event if event.was in mine else replace(event, was=None)
     if event.was in mine:  # for them it is gone, and whose it has become is not their business
-        stamp = {"meeting": event.meeting, "seq": event.seq, "at": event.at}
-        return RetractedEvent(utterance=event.utterance, speaker=event.was, **stamp)  # type: ignore[arg-type]
+        gone = RetractedEvent(utterance=event.utterance, speaker=event.was)
+        return replace(gone, meeting=event.meeting, seq=event.seq, at=event.at)
     return None
 
 

@@ -19,6 +19,7 @@ from streams.server.responses import respond_json
 
 WEBSOCKET = "WEBSOCKET"  # in place of a method
 ANYONE = None  # in place of roles: no token is asked for
+READERS: tuple[Role, ...] = ("host", "participant")
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)]
 

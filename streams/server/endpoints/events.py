@@ -12,7 +12,7 @@ from assistant.events import EVENT_TYPES
 from streams.journal import Status, Update
 from streams.protocol import Close
 from streams.server.context import RequestContext
-from streams.server.endpoint import WEBSOCKET, Count, Endpoint
+from streams.server.endpoint import READERS, WEBSOCKET, Count, Endpoint
 from streams.server.responses import JSON_LINES
 from streams.server.subscriptions.events import EventSubscription, Selection, stored_updates
 
@@ -123,9 +123,8 @@ async def _stored(request: RequestContext, query: EventsQuery) -> Response:
 
 
 _PATH = "/v1/meetings/{meeting}/events"
-_READERS = ("host", "participant")
 ENDPOINTS = [
-    Endpoint(WEBSOCKET, _PATH, over_socket, _READERS),
-    Endpoint("GET", _PATH, over_http, _READERS, query=EventsQuery, returns=(JSON_LINES, _SSE)),
+    Endpoint(WEBSOCKET, _PATH, over_socket, READERS),
+    Endpoint("GET", _PATH, over_http, READERS, query=EventsQuery, returns=(JSON_LINES, _SSE)),
     Endpoint(WEBSOCKET, "/v1/events", of_all_meetings, ()),
 ]

@@ -152,13 +152,12 @@ def _site(request: RequestContext) -> str:
 
 _MEETING = "/v1/meetings/{meeting}"
 _LINKS = f"{_MEETING}/links"
-_HOST = ("host",)
 ENDPOINTS = [
-    Endpoint("POST", _LINKS, make, _HOST, body=NewLink, returns=LinkInfo, status=201),
-    Endpoint("GET", _LINKS, list_all, _HOST, returns=LinkList),
-    Endpoint("DELETE", _LINKS, remove_person, _HOST, query=SpeakerQuery, returns=Withdrawn),
-    Endpoint("DELETE", _LINKS + "/{link}", withdraw_one, _HOST, returns=Withdrawn),
+    Endpoint("POST", _LINKS, make, ("host",), body=NewLink, returns=LinkInfo, status=201),
+    Endpoint("GET", _LINKS, list_all, ("host",), returns=LinkList),
+    Endpoint("DELETE", _LINKS, remove_person, ("host",), query=SpeakerQuery, returns=Withdrawn),
+    Endpoint("DELETE", _LINKS + "/{link}", withdraw_one, ("host",), returns=Withdrawn),
     Endpoint(
-        "GET", f"{_MEETING}/token", make_by_query, _HOST, query=SpeakerQuery, returns=LinkInfo
+        "GET", f"{_MEETING}/token", make_by_query, ("host",), query=SpeakerQuery, returns=LinkInfo
     ),
 ]

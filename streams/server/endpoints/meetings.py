@@ -1,7 +1,7 @@
 """Creating, finding, describing and deleting meetings."""
 
 import secrets
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -79,7 +79,9 @@ async def search(request: RequestContext) -> Meetings:
 async def create(request: RequestContext) -> MeetingInfo:
     """Create a meeting. Without `id`, one is made from the title."""
     wanted = await request.json(NewMeeting)
-    given = {name: getattr(wanted, name) or UNSET for name in Changes.__struct_fields__}
+    given: dict[str, Any] = {
+        name: getattr(wanted, name) or UNSET for name in Changes.__struct_fields__
+    }
     # Of two requests for one id that differ, the second then meets a conflict.
     description = Describe(id="#created", **given)
     joins = [Join(name) for name in wanted.people]

@@ -9,7 +9,7 @@ from assistant.errors import InputError
 from assistant.meeting import Meeting
 from assistant.state import History, State
 from streams.server.context import RequestContext
-from streams.server.endpoint import WEBSOCKET, Count, Endpoint
+from streams.server.endpoint import READERS, WEBSOCKET, Count, Endpoint
 from streams.server.responses import JSON, JSON_LINES
 from streams.server.subscriptions.states import own_state
 from streams.transcripts.jsonl import to_line
@@ -67,10 +67,9 @@ def _transcript_lines(meeting: Meeting) -> bytes:
 
 
 _MEETING = "/v1/meetings/{meeting}"
-_READERS = ("host", "participant")
 ENDPOINTS = [
-    Endpoint("GET", f"{_MEETING}/state", state, _READERS, query=StateQuery, returns=State),
-    Endpoint(WEBSOCKET, f"{_MEETING}/state", pushed_state, _READERS),
+    Endpoint("GET", f"{_MEETING}/state", state, READERS, query=StateQuery, returns=State),
+    Endpoint(WEBSOCKET, f"{_MEETING}/state", pushed_state, READERS),
     Endpoint("GET", f"{_MEETING}/history", history, ("host",), query=HistoryQuery, returns=History),
     Endpoint("GET", f"{_MEETING}/transcript", transcript, ("host",), returns=JSON_LINES),
 ]

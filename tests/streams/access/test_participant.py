@@ -8,8 +8,11 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from assistant import End, Join, Rename, Utterance, as_recorded
-from assistant.events import encode_event
+from assistant.events import AlertEvent, encode_event
 from assistant.messages import Correct, Unmerge
+from streams.access.participant import shown_to
+from streams.access.person import TokenHolder
+from streams.access.tokens import Grant
 from streams.journal import open_journal
 from tests.streams.servers import bearer, pushed, serving
 from tests.support import invented_utterances
@@ -156,13 +159,15 @@ async def test_a_correction_tells_neither_side_about_the_other(server):
     assert (his.type, his.speaker, his.was) == ("corrected", "Bo", None)
 
 
-async def test_an_alert_about_several_people_reaches_each_alone(server):
-    silent = ["Ana", "Ottoline"]
-    await server.publish("m", [*map(Join, silent), *invented_utterances(260, "XYZ"), End()])
-    [alert, *_] = [e for e in await server.events("m", types=["alert"]) if e.names == silent]
-    own = await server.events("m", await link_for(server, "Ana"), types=["alert"])
-    assert [e.names for e in own if e.seq == alert.seq] == [["Ana"]]
-    assert b"Ottoline" not in b"".join(map(encode_event, own))
+def test_an_alert_about_several_people_reaches_each_alone():
+    alert = AlertEvent(
+        id="unheard-9-1", window=9, kind="unheard", speaker=None, names=["Ana", "Ottoline"],
+        state="raised", message="Ana and Ottoline have not spoken.", evidence={"over_acts": 200},
+    )  # fmt: skip
+    ana, bo = (TokenHolder(Grant("participant", "m", name), []) for name in ("Ana", "Bo"))
+    assert shown_to(ana, alert).names == ["Ana"]
+    assert b"Ottoline" not in encode_event(shown_to(ana, alert))
+    assert shown_to(bo, alert) is None
 
 
 async def test_a_token_of_the_first_release_still_opens_its_person(tmp_path):
