@@ -23,6 +23,8 @@ _POLL_SECONDS = 0.25
 _REST_SECONDS = 3.0  # after which the last line is taken to have stopped growing
 _CLOCK = re.compile(rb"[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:[.,][0-9]+)?")
 
+_Block = tuple[str, int, int, int, int]  # as difflib gives them: a tag, then old and new ranges
+
 
 class CaptionLines:
     """Compares each saving of a file with the one before, and names its lines."""
@@ -39,6 +41,11 @@ class CaptionLines:
         """The lines that are new, changed or removed."""
         if not cues:
             return []
+        changed: list[Caption] = []
+        if not any(map(_is_labelled, self._lines)) and any(map(_is_labelled, cues)):
+            # A heading was taken for speech while the file held nothing else.
+            changed += [Caption(self._call, line.line) for line in self._lines]
+            self._lines = []
         old = self._lines
         blocks = _compare(old, cues)
         kept = [(i, j, n) for tag, i, i2, j, _ in blocks if tag == "equal" and (n := i2 - i)]
@@ -49,10 +56,14 @@ class CaptionLines:
         elif clock != self._clock and kept:
             before, after = old[kept[0][0]].start, cues[kept[0][1]].start
             self._shift = 0.0 if before is None or after is None else before - after
-        before_clock, self._clock = self._clock, clock
+        has_moved_on, self._clock = clock != self._clock, clock
+        return changed + self._apply(blocks, old, cues, has_moved_on=has_moved_on)
 
-        lines: list[Caption] = []
+    def _apply(
+        self, blocks: list[_Block], old: list[Caption], cues: list[Utterance], *, has_moved_on: bool
+    ) -> list[Caption]:
         changed: list[Caption] = []
+        lines: list[Caption] = []
         for tag, i, i2, j, j2 in blocks:
             if tag == "equal":
                 lines += old[i:i2]
@@ -64,7 +75,7 @@ class CaptionLines:
             for line in unmatched:
                 if i2 == len(old) and not (j2 > j and _is_superseded(line, lines[-1])):
                     lines.append(line)  # a file that is half written lacks its end for now
-                elif i > 0 or clock == before_clock:  # or the file keeps only its latest lines
+                elif i > 0 or not has_moved_on:  # or the file keeps only its latest lines
                     changed.append(Caption(self._call, line.line))
         self._lines = lines
         return changed
@@ -98,8 +109,8 @@ class CaptionLines:
         )
 
 
-def _compare(old: list[Caption], new: list[Utterance]) -> list[tuple[str, int, int, int, int]]:
-    """difflib's blocks. Most savings only add to the end, so the common beginning is spared it."""
+def _compare(old: list[Caption], new: list[Utterance]) -> list[_Block]:
+    """Most savings only add to the end, so the common beginning is spared the search."""
     before = [(line.speaker, line.text) for line in old]
     after = [(cue.speaker, cue.text) for cue in new]
     pairs = enumerate(zip(before, after, strict=False))
@@ -107,6 +118,10 @@ def _compare(old: list[Caption], new: list[Utterance]) -> list[tuple[str, int, i
     rest = SequenceMatcher(None, before[same:], after[same:]).get_opcodes()
     shifted = [(tag, i + same, i2 + same, j + same, j2 + same) for tag, i, i2, j, j2 in rest]
     return [("equal", 0, same, 0, same), *shifted]
+
+
+def _is_labelled(line: Utterance | Caption) -> bool:
+    return line.speaker is not None or line.start is not None
 
 
 def _is_superseded(line: Caption, last: Caption) -> bool:

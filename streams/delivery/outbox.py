@@ -122,6 +122,8 @@ class Outbox:
         summary = updates[-1].summary if updates else await self._journal.summary(meeting)
         started_at = summary.started_at if summary else 0
         progress = followed.progress
+        if progress and self._journal.shared and not progress.continues_with(updates):
+            progress = None  # another server may have had the meeting, and moved the cursor
         if progress is None or progress.cursor.started_at != started_at:
             cursor = await self._cursor(meeting, started_at, create=followed.needs_cursor)
             if cursor is None:

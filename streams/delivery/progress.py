@@ -34,6 +34,9 @@ class Progress:
     def live(self) -> bool:
         return self.summary is not None and not self.summary.ended
 
+    def continues_with(self, updates: list[Update]) -> bool:
+        return bool(updates) and updates[0].after <= self._read
+
     async def catch_up(self, summary: Summary | None, updates: list[Update]) -> None:
         """Take in what was just stored, and from the journal whatever that leaves out."""
         self.summary, self._fresh = summary, []

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 _V5, _V311 = aiomqtt.ProtocolVersion.V5, aiomqtt.ProtocolVersion.V311
 _UNSUPPORTED_VERSION = 0x84
-_IN_FLIGHT = 8  # messages, each of another meeting
+_IN_FLIGHT = 10  # messages that await their answers; some brokers take no more
 _PORTS = {"mqtt": 1883, "tcp": 1883, "mqtts": 8883, "ssl": 8883}
 
 

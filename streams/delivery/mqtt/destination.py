@@ -84,23 +84,28 @@ class MqttDestination:
         if state and state.ended:
             return False  # its ending is on its way, and comes first
         wanted = topics.retained(state) if state else {}
-        cursor, all_taken = progress.cursor, True
+        cursor, held = progress.cursor, progress.retained
         # Noted before they are published, so that no crash leaves a topic that nobody clears.
         await cursor.retain(cursor.retained.union(wanted))
-        for topic in sorted(cursor.retained.difference(wanted)):
-            progress.retained.pop(topic, None)
-            await self._send(connection, cleared(topic))
-        for topic, payload in wanted.items():
-            assert state and progress.summary  # noqa: PT018
+        news = [cleared(topic) for topic in sorted(cursor.retained.difference(wanted))]
+        if state and progress.summary:
             # A broker that was lost may have forgotten, so each connection publishes anew.
-            if progress.retained.get(topic) != (connection, payload):
-                publication = stamped(topic, payload, state, progress.summary.updated_at)
-                if await self._send(connection, publication):
-                    progress.retained[topic] = connection, payload
-                else:
-                    all_taken = False
+            news += [
+                stamped(topic, payload, state, progress.summary.updated_at)
+                for topic, payload in wanted.items()
+                if held.get(topic) != (connection, payload)
+            ]
+        progress.retained = {}  # should the connection be lost half way
+        # In order, but without waiting for each answer: a distant broker would take seconds.
+        taken = await asyncio.gather(*(self._send(connection, one) for one in news))
+        refused = {one.topic for one, is_taken in zip(news, taken, strict=True) if not is_taken}
+        progress.retained = {
+            topic: (connection, payload)
+            for topic, payload in wanted.items()
+            if topic not in refused
+        }
         await cursor.retain(frozenset(wanted))
-        return all_taken
+        return refused.isdisjoint(wanted)
 
     async def _send(self, connection: Connection, publication: Publication) -> bool:
         """Returns whether the broker took it."""

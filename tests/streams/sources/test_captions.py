@@ -8,6 +8,7 @@ import msgspec
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assistant import Utterance
 from streams.client.captions import CaptionLines
 from streams.transcripts import cues_so_far
 from tests.streams.one_meeting import CUES
@@ -54,6 +55,14 @@ def test_a_revised_line_is_a_correction_and_a_removed_one_a_retraction():
 
 def test_a_half_written_file_takes_nothing_back():
     assert kinds(followed(CUES[:9], [], CUES[:2], CUES[:10])) == ["Utterance"] * 10
+
+
+def test_a_heading_that_stood_alone_is_taken_back():
+    lines = CaptionLines("file")
+    captions = lines.changes([Utterance(None, "Garden Sync")], b"")
+    captions += lines.changes([Utterance(*one[:3]) for one in CUES[:2]], b"10:00:00")
+    heard = translated("captions", msgspec.to_builtins(captions))
+    assert corrected(heard) == expected(CUES[:2])
 
 
 def test_the_last_two_lines_may_be_joined():
