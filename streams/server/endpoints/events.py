@@ -14,7 +14,8 @@ from streams.protocol import Close
 from streams.server.context import RequestContext
 from streams.server.endpoint import READERS, WEBSOCKET, Count, Endpoint
 from streams.server.responses import JSON_LINES
-from streams.server.subscriptions.events import EventSubscription, Selection, stored_updates
+from streams.server.subscriptions.events import EventSubscription, Selection
+from streams.server.subscriptions.stored import stored_updates
 
 _SSE = "text/event-stream"
 
@@ -74,7 +75,9 @@ async def _subscription(request: RequestContext, query: EventsQuery) -> EventSub
     after = latest if query.after is None else query.after
     selection = await _selection(request, query)
     keep_open = query.keep_open not in (None, "0", "false")
-    subscription = EventSubscription(request.meeting, selection, keep_open=keep_open)
+    subscription = EventSubscription(
+        request.meeting, selection, incarnation=status.incarnation, keep_open=keep_open
+    )
     subscription.start_after(request.meeting, after)
     if problem := _cursor_problem(status, query):
         subscription.close(Close.MEETING_GONE, problem)

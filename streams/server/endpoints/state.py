@@ -39,9 +39,9 @@ async def state(request: RequestContext) -> State:
 
 
 async def pushed_state(request: RequestContext) -> None:
-    await request.check_incarnation()
-    holder = await request.holder()
-    await request.services.states.show(request.meeting, await request.accept(), holder)
+    status, holder = await request.check_incarnation(), await request.holder()
+    socket = await request.accept(status.headers())
+    await request.services.states.show(request.meeting, status.incarnation, socket, holder)
 
 
 async def history(request: RequestContext) -> Response:

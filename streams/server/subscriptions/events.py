@@ -5,23 +5,24 @@ When it falls behind it is written nothing, and reads on from the journal at its
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from websockets.frames import CloseCode
 
 from assistant.events import decode_event, encode_event, type_of
+from streams.access.authority import meeting_deleted
 from streams.access.participant import shown_to
 from streams.access.person import TokenHolder, link_ended
 from streams.hosting.shared_models import SharedModels
 from streams.journal import DamagedError, Journal, StorageError, Update
 from streams.protocol import Close
 from streams.server.connections.base import Connection, Encode
+from streams.server.subscriptions.stored import stored_updates
 
 _ENDED_REMEMBERED = 1000  # in a cluster the same update can come twice
 _RETRY_SECONDS = 0.5
-_BATCH_BYTES = 2**16
 
 
 class Selection(NamedTuple):
@@ -42,11 +43,17 @@ class EventSubscription:
     """The events of one meeting or, where `meeting` is None, of all."""
 
     def __init__(
-        self, meeting: str | None, selection: Selection, *, keep_open: bool = False
+        self,
+        meeting: str | None,
+        selection: Selection,
+        *,
+        incarnation: int = 0,
+        keep_open: bool = False,
     ) -> None:
         self.meeting = meeting
         self.closing: tuple[int, str] | None = None
         self._selection = selection
+        self._incarnation = incarnation
         self._keep_open = keep_open
         self._connection: Connection | None = None  # none until the handshake is over
         self._sent: dict[str, int] = {}  # the last seq dealt with, by meeting
@@ -63,6 +70,9 @@ class EventSubscription:
     def offer(self, update: Update) -> None:
         """Send what is new to this subscriber, or note that there is reading to do."""
         summary, connection = update.summary, self._connection
+        if self._is_of_successor(update):
+            self.deleted(summary.id)
+            return
         sent = self._sent.get(summary.id, update.after)
         if sent < summary.seq:
             is_next = update.events is not None and sent >= update.after
@@ -89,7 +99,7 @@ class EventSubscription:
     def deleted(self, meeting: str) -> None:
         self._forget(meeting)
         if self.meeting:
-            self.close(Close.MEETING_GONE, "the meeting was deleted")
+            self.close(Close.MEETING_GONE, meeting_deleted().message)
 
     def close(self, code: int, reason: str) -> None:
         self.closing = self.closing or (code, reason)
@@ -135,7 +145,8 @@ class EventSubscription:
             if not connection.open or self.closing or meeting not in self._sent:
                 return
             skip = self._sent[meeting] - update.after
-            if self._selection.holder and self._sent[meeting] < update.summary.seq:
+            is_new = self._sent[meeting] < update.summary.seq and not self._is_of_successor(update)
+            if self._selection.holder and is_new:
                 # Each event has to be decoded, which would hold up the event loop.
                 work = update, skip, self._selection, connection.encode
                 self._filtering = True
@@ -146,6 +157,10 @@ class EventSubscription:
                 self._sent[meeting] = update.summary.seq
             self.offer(update)
 
+    def _is_of_successor(self, update: Update) -> bool:
+        """Word of a deletion can be missed, as during a handshake or while NATS is away."""
+        return self.meeting is not None and update.summary.incarnation != self._incarnation
+
     def _forget(self, meeting: str) -> None:
         for kept in (self._sent, self._behind, self._ended):
             kept.pop(meeting, None)
@@ -153,26 +168,6 @@ class EventSubscription:
     def _fall_behind(self, meeting: str) -> None:
         self._behind[meeting] = None
         self._wake.set()
-
-
-async def stored_updates(journal: Journal, meeting: str, after: int) -> AsyncIterator[Update]:
-    """The stored events after a seq, in batches. Those before any damage come before its error."""
-    events: list[bytes] = []
-    summary, size, damage = None, 0, None
-    try:
-        async for page in journal.read(meeting, after):
-            more, summary = page.events, page.summary
-            events += more
-            size += sum(map(len, more))
-            if size >= _BATCH_BYTES:
-                yield Update(summary, summary.seq - len(events), events)
-                events, size = [], 0
-    except DamagedError as error:
-        damage = error
-    if summary and events:
-        yield Update(summary, summary.seq - len(events), events)
-    if damage:
-        raise damage
 
 
 def _encoded(update: Update, skip: int, selection: Selection, encode: Encode) -> bytes:

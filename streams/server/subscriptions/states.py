@@ -45,6 +45,7 @@ def own_state(state: State, holder: TokenHolder) -> State:
 @dataclass(eq=False)
 class _Viewer:
     socket: Socket
+    incarnation: int
     holder: TokenHolder | None  # None sees everything
     change: int = -1  # the latest that it was sent
     draining: bool = False
@@ -76,12 +77,14 @@ class States:
         if push := self._pushes.get(meeting):
             push.changed()
 
-    async def show(self, meeting: str, socket: Socket, holder: TokenHolder | None) -> None:
+    async def show(
+        self, meeting: str, incarnation: int, socket: Socket, holder: TokenHolder | None
+    ) -> None:
         """Push the state until the socket closes."""
         push = self._pushes.get(meeting)
         if push is None or push.closing:
             push = self._pushes[meeting] = _StatePush(meeting, self)
-        viewer = _Viewer(socket, holder)
+        viewer = _Viewer(socket, incarnation, holder)
         push.add(viewer)
         try:
             await socket.wait_closed()
@@ -133,7 +136,8 @@ class _StatePush:
         except DamagedError as error:
             self._close(CloseCode.INTERNAL_ERROR, error.message)
         except InputError as error:
-            self._close(CloseCode.TRY_AGAIN_LATER, error.message)
+            is_gone = error.code == "not_found"  # while its state was being worked out
+            self._close(Close.MEETING_GONE if is_gone else CloseCode.TRY_AGAIN_LATER, error.message)
         except Exception:
             log.exception("meeting %s: its state could not be pushed", meeting)
             self._close(CloseCode.INTERNAL_ERROR, "the server failed")
@@ -155,14 +159,19 @@ class _StatePush:
         if not viewers:
             return
         state = await states.views.state(meeting) if await states.journal.summary(meeting) else None
+        status = await states.journal.status(meeting)  # after the state, so as to be no older
         if holders := [viewer.holder for viewer in viewers if viewer.holder]:
-            changes = await states.name_changes.of(await states.journal.summary(meeting))
+            changes = await states.name_changes.of(status.summary)
             for holder in holders:
                 holder.follow(changes)
         listening = states.listening.get(meeting)
         frames = await states.models.run(meeting, _frames, state, listening, viewers)
         for viewer, frame in zip(viewers, frames, strict=True):
-            if viewer.holder and viewer.holder.name is None:
+            if viewer.incarnation != status.incarnation:
+                self._chores.start(
+                    viewer.socket.close(Close.MEETING_GONE, meeting_deleted().message)
+                )
+            elif viewer.holder and viewer.holder.name is None:
                 self._chores.start(viewer.socket.close(Close.TOKEN_LAPSED, link_ended().message))
             elif not self.closing:
                 viewer.socket.write(frame)

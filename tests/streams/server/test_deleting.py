@@ -6,10 +6,11 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from assistant import End, Utterance
-from tests.streams.server.test_http import fields, sse
+from streams.server.subscriptions.subscribers import Subscribers
+from tests.streams.server.curl import fields, sse
 from tests.streams.servers import close_code, exchange, make_token, pushed, receive, serving
 from tests.support import invented_utterances, run_command
 
@@ -98,3 +99,19 @@ async def test_subscribers_of_a_damaged_meeting_are_told_and_so_is_the_health_ch
         assert (await server.ask("GET", "/healthz"))["status"] == "damaged"
         await server.ask("DELETE", M)
         assert await server.ask("GET", "/healthz") == {"status": "ok"}
+
+
+async def test_a_subscriber_that_missed_the_deletion_gets_nothing_of_the_next(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(Subscribers, "_tell_deleted", lambda *_: None)
+    async with serving(tmp_path) as server:
+        await server.publish("m", [Utterance(**HELLO)])
+        subscriber, page = await server.socket(f"{M}/events"), await server.socket(f"{M}/state")
+        await pushed(page, bool)
+        await server.ask("DELETE", M)
+        await server.publish("m", invented_utterances(3))
+        for socket in (subscriber, page):
+            with pytest.raises(ConnectionClosed):
+                await receive(socket)
+            assert socket.close_code == 4404

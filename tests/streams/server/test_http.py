@@ -12,36 +12,21 @@ import pytest
 from assistant import End, Rename, Utterance, as_recorded
 from assistant.meeting import Meeting
 from assistant.messages import Correct, Dismiss, Mute, Retract, Role
+from streams.server.subscriptions import states
+from tests.streams.server.curl import answer_to, fields, sse
 from tests.streams.servers import make_token, pushed, receive, serving
-from tests.support import invented_utterances, need_module, need_program
+from tests.support import invented_utterances, need_module
 
 M = "/v1/meetings/m"
 HELLO, BYE = {"speaker": "Ana", "text": "Hello."}, {"speaker": "Bo", "text": "Bye.", "id": "b"}
-
-
-async def curl(*arguments):
-    command = [need_program("curl"), "--silent", "--noproxy", "*", *map(str, arguments)]
-    return await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE)
-
-
-async def answer_to(*arguments):
-    return json.loads((await (await curl(*arguments)).communicate())[0])
-
-
-async def sse(server, path, *headers):
-    options = [part for header in headers for part in ("-H", header)]
-    return await curl("-iN", "-H", "Accept: text/event-stream", *options, server.http + path)
-
-
-def fields(stream, name):
-    return [line.split(": ", 1)[1] for line in stream.decode().split("\n") if line.startswith(name)]
 
 
 async def test_a_whole_meeting_with_curl_alone(server, tmp_path):
     created = await answer_to("-d", '{"title": "定例会議"}', f"{server.http}/v1/meetings")
     path = f"/v1/meetings/{created['id']}"
     url = server.http + path
-    following = await sse(server, f"{path}/events?after=0")
+    following = await sse(server, f"{path}/events")
+    assert await following.stdout.readline() == b"HTTP/1.1 200 OK\r\n"
     replies = await answer_to("-d", json.dumps([HELLO, BYE]), f"{url}/ingest")
     assert replies == {"replies": [{"type": "ack", "id": None}, {"type": "ack", "id": "b"}]}
     state = await answer_to(f"{url}/state")
@@ -197,8 +182,6 @@ async def test_a_host_corrects_after_the_end_and_every_view_agrees(tmp_path):
 
 
 async def test_a_push_is_worked_out_once_for_all_pages_and_skips_what_is_past(server, monkeypatch):
-    from streams.server.subscriptions import states
-
     pushes, frames = [], states._frames
     monkeypatch.setattr(states, "_frames", lambda *given: pushes.append(given) or frames(*given))
     pages = [await server.socket(f"{M}/state") for _ in range(20)]
