@@ -46,9 +46,9 @@ async def _measure() -> AsyncIterator[Row]:
             path.stat().st_size for path in (folder / "nats-0").glob("**/streams/**/*.blk")
         )
         yield beside_sqlite("Round trip through the meeting's owner", took, peer=alone)
-        yield beside_sqlite("Owner's CPU time an utterance", cpu / len(said), peer=alone_cpu)
-        yield Row("CPU time an utterance, the three NATS nodes together", nats_cpu / len(said))
-        yield Row("Stored an utterance, on each node", stored / len(said) / 1000, "kB")
+        yield beside_sqlite("Owner's CPU time per utterance", cpu / len(said), peer=alone_cpu)
+        yield Row("CPU time per utterance, the three NATS nodes together", nats_cpu / len(said))
+        yield Row("Stored per utterance, on each node", stored / len(said) / 1000, "kB")
 
         await second.publish("far", [Join("A")])
         took = await round_trip(first, "far", said, receiver=third)

@@ -21,7 +21,7 @@ from streams.tasks import Tasks
 log = logging.getLogger(__name__)
 
 NOTE = "catalogue"
-_EDITION = 1  # raise it when totals or terms change meaning: every card is then made anew
+EDITION = 1  # raise it when totals or terms change meaning: every card is then made anew
 _QUIET_SECONDS = 0.5  # after an ended meeting's latest correction
 
 Contents = tuple[Totals, bytes]
@@ -91,7 +91,7 @@ class Cards:
             self._more.set()
 
     def keep(self, summary: Summary, contents: Contents) -> None:
-        card = self.by_meeting[summary.id] = Card(_EDITION, summary.version, *contents)
+        card = self.by_meeting[summary.id] = Card(EDITION, summary.version, *contents)
         if summary.ended:
             self._tasks.start(self._store(summary, card))
 
@@ -158,6 +158,6 @@ def _cards_in(notes: dict[str, bytes]) -> dict[str, Card]:
         with suppress(*UNREADABLE):
             card = _unpack_card(note)
             zlib.decompress(card.terms)  # for its checksum
-            if card.edition == _EDITION:
+            if card.edition == EDITION:
                 cards[meeting] = card
     return cards

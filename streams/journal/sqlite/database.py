@@ -118,8 +118,9 @@ def _writing(path: Path) -> sqlite3.Connection:
 
 
 def _reading(path: Path) -> sqlite3.Connection:
-    # Where SQLite cannot make a log, and none is there, nothing can be writing.
-    is_frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    # Where nothing may be written and there is no log, SQLite must not try to make one.
+    is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    is_frozen = not is_writable and not Path(f"{path}-wal").exists()
     db = _open(path, "immutable=1" if is_frozen else "mode=ro")
     try:
         db.execute("PRAGMA temp_store = MEMORY")
@@ -132,7 +133,7 @@ def _reading(path: Path) -> sqlite3.Connection:
 
 class Database:
     def __init__(self, path: Path, *, read_only: bool) -> None:
-        self._path = path
+        self.path = path
         with explained(path):
             self._db = connect(path, read_only=read_only)
         self._thread = ThreadPoolExecutor(1, "journal")
@@ -140,7 +141,7 @@ class Database:
     async def run(self, work: Callable[..., _T], *arguments: object) -> _T:
         """Call `work(connection, *arguments)` off the event loop."""
         loop = asyncio.get_running_loop()
-        with explained(self._path):
+        with explained(self.path):
             return await loop.run_in_executor(self._thread, work, self._db, *arguments)
 
     async def transact(self, work: Callable[..., _T], *arguments: object) -> _T:

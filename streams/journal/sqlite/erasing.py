@@ -11,7 +11,7 @@ from streams.journal.errors import DamagedError, StorageError
 from streams.journal.records import Deletion, pack
 from streams.journal.sqlite import pages
 from streams.journal.sqlite.database import Database
-from streams.journal.sqlite.schema import PAGES_COLUMNS, PAGES_INDEX
+from streams.journal.sqlite.repair import repair
 
 _T = TypeVar("_T")
 
@@ -48,6 +48,10 @@ class Eraser:
         self._reserve = reserve
 
     async def remove(self, meeting: str, *, was_shown: bool) -> bool:
+        try:
+            return await self.transact(_remove, meeting, was_shown)
+        except DamagedError:
+            await self._writer.run(repair, self._writer.path)
         return await self.transact(_remove, meeting, was_shown)
 
     async def overwrite_removed(self) -> None:
@@ -55,9 +59,7 @@ class Eraser:
             while await self.transact(_erase_some):
                 pass
         except DamagedError:
-            await self.transact(_copy_readable_pages)
-            await self._writer.query("VACUUM")  # drops the blocks that no table leads to any more
-            await self.transact(lambda db: db.execute("DELETE FROM erasures").rowcount)
+            await self._writer.run(repair, self._writer.path)
         try:
             await self._writer.empty_log()
         except StorageError as error:
@@ -115,28 +117,3 @@ def _erase_some(db: sqlite3.Connection) -> bool:
     if not found:
         db.execute("DELETE FROM erasures WHERE meeting = ?", erasure[:1])
     return True
-
-
-def _copy_readable_pages(db: sqlite3.Connection) -> None:
-    """Replace the table of pages, in which SQLite can neither delete nor drop what is damaged.
-
-    Another meeting's damaged page is kept as an empty one, so that it is still reported.
-    """
-    kept = db.execute(
-        "SELECT position, meeting, seq FROM pages INDEXED BY pages_in_order WHERE position >"
-        " coalesce((SELECT position FROM erasures WHERE erasures.meeting = pages.meeting), 0)"
-    ).fetchall()
-    (last,) = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'pages'").fetchone()
-    db.execute(f"CREATE TABLE readable ({PAGES_COLUMNS})")
-    for row in sorted(kept):
-        db.execute(
-            "INSERT INTO readable (position, meeting, seq, summary, page) VALUES (?, ?, ?, ?, ?)",
-            (*row, pages.column(db, "summary", row[0]), pages.column(db, "page", row[0])),
-        )
-    db.execute("PRAGMA writable_schema = ON")
-    db.execute("DELETE FROM sqlite_master WHERE tbl_name = 'pages'")
-    db.execute("PRAGMA writable_schema = RESET")
-    db.execute("ALTER TABLE readable RENAME TO pages")
-    db.execute(PAGES_INDEX)
-    db.execute("DELETE FROM sqlite_sequence WHERE name = 'pages'")
-    db.execute("INSERT INTO sqlite_sequence VALUES ('pages', ?)", (last,))

@@ -12,7 +12,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from assistant.errors import InputError
 from streams.journal.base import Journal, MeetingNote, Update, WriteClaim
-from streams.journal.errors import FencedError, StorageError
+from streams.journal.errors import DamagedError, FencedError, StorageError
 from streams.journal.records import Page, Summary
 from streams.journal.sqlite import database, pages
 from streams.journal.sqlite.database import Database
@@ -197,7 +197,9 @@ class SqliteJournal(Journal):
             try:
                 positions = await self._commit(group)
             except Exception as error:
-                for _, _, stored in group:
+                for claim, _, stored in group:
+                    if isinstance(error, DamagedError):
+                        self._found_damaged(claim.meeting)
                     stored.set_exception(error)
                 continue
             for (claim, page, stored), position in zip(group, positions, strict=True):

@@ -1,6 +1,7 @@
 """Writing and reading pages and summaries. Each function runs on a connection's thread."""
 
 import sqlite3
+from typing import Any
 
 from streams.journal.records import (
     UNREADABLE,
@@ -57,11 +58,12 @@ def read_after(
     db: sqlite3.Connection, meeting: str, cursor: Cursor
 ) -> tuple[list[Page | None], Cursor]:
     """Some of a meeting's next pages, with None for a damaged one, and where to go on."""
-    found = db.execute(
-        "SELECT seq, position FROM pages WHERE meeting = ?1 AND (seq, position) > (?2, ?3)"
-        " AND position > coalesce((SELECT position FROM erasures WHERE meeting = ?1), 0)"
-        " ORDER BY seq, position",
-        (meeting, *cursor),
+    found = heads(
+        db,
+        "seq, position",
+        "meeting = ? AND (seq, position) > (?, ?) ORDER BY seq, position LIMIT 128",
+        meeting,
+        *cursor,
     )
     pages, size = [], 0
     for cursor in found:
@@ -69,8 +71,23 @@ def read_after(
         pages.append(unpack_page(data))
         if (size := size + len(data)) > _READ_BYTES:
             break
-    found.close()
     return pages, cursor
+
+
+def heads(db: sqlite3.Connection, columns: str, where: str, *values: object) -> list[Any]:
+    """Pages' positions, meetings or seqs, less those being erased. Both the index and the table
+    have them, so damage to either does no harm.
+    """
+    sql = (
+        f"SELECT {columns} FROM pages {{}} WHERE position > coalesce("
+        f"(SELECT position FROM erasures WHERE erasures.meeting = pages.meeting), 0) AND {where}"
+    )
+    try:
+        return db.execute(sql.format("INDEXED BY pages_in_order"), values).fetchall()
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+    return db.execute(sql.format("NOT INDEXED"), values).fetchall()
 
 
 def column(db: sqlite3.Connection, name: str, position: int) -> bytes:

@@ -12,21 +12,18 @@ PAGE_BYTES = 512
 # head, less than one page, ever moves. So private columns come after a page's worth of padding.
 _PADDING = f"padding BLOB NOT NULL DEFAULT (zeroblob({PAGE_BYTES}))"
 
-PAGES_COLUMNS = f"""
-    position INTEGER PRIMARY KEY AUTOINCREMENT,
-    meeting TEXT NOT NULL,
-    seq INTEGER NOT NULL,
-    {_PADDING},
-    summary BLOB NOT NULL, -- the page's own, so that a list of meetings need not read pages
-    page BLOB NOT NULL
-"""
-PAGES_INDEX = "CREATE INDEX pages_in_order ON pages (meeting, seq)"
-
 # What each format added. `{temp}` lets a connection that may not write have the tables, empty.
 _ADDED = {
     1: [
-        f"CREATE TABLE pages ({PAGES_COLUMNS})",
-        PAGES_INDEX,
+        f"""CREATE TABLE pages (
+            position INTEGER PRIMARY KEY AUTOINCREMENT,
+            meeting TEXT NOT NULL,
+            seq INTEGER NOT NULL,
+            {_PADDING},
+            summary BLOB NOT NULL, -- the page's own, so that a list of meetings need not read pages
+            page BLOB NOT NULL
+        )""",
+        "CREATE INDEX pages_in_order ON pages (meeting, seq)",
         "CREATE TABLE meetings (id TEXT PRIMARY KEY, position INTEGER NOT NULL) WITHOUT ROWID",
         # Those that a server has yet to hear of.
         "CREATE TABLE deletions (meeting TEXT NOT NULL)",
@@ -60,7 +57,7 @@ def migrate(db: sqlite3.Connection, path: Path) -> None:
         return
     with db:
         db.execute("BEGIN IMMEDIATE")
-        _add(db, format_of(db, path), temp="")
+        add_tables(db, since=format_of(db, path))
         db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
@@ -68,10 +65,10 @@ def stand_in(db: sqlite3.Connection, path: Path) -> None:
     """Let a connection read an older format without changing the file."""
     if not (version := format_of(db, path)):
         raise InputError("no_journal", f"{path} is a database, but not a journal of meetings")
-    _add(db, version, temp="TEMP")
+    add_tables(db, since=version, temp="TEMP")
 
 
-def _add(db: sqlite3.Connection, version: int, temp: str) -> None:
-    for later in range(version + 1, FORMAT_VERSION + 1):
+def add_tables(db: sqlite3.Connection, since: int, temp: str = "") -> None:
+    for later in range(since + 1, FORMAT_VERSION + 1):
         for statement in _ADDED[later]:
             db.execute(statement.format(temp=temp))

@@ -155,3 +155,24 @@ async def test_a_damaged_meeting_is_reported_salvaged_and_deleted(tmp_path, fill
         assert len(await read(journal, "whole")) == 41
     with closing(sqlite3.connect(tmp_path / "journal.sqlite3")) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+@pytest.mark.parametrize(
+    "table", ["pages", "pages_in_order", "meetings", "rosters", "meeting_notes", "notes"]
+)
+async def test_deleting_gets_past_a_damaged_block_of_any_table(tmp_path, table):
+    async with open_journal(tmp_path) as journal:
+        for meeting in ("hurt", "whole"):
+            await store(journal, meeting, [f"<{meeting}>".encode()] * 3, speakers=["Ana"])
+        await journal.set_meeting_note("hurt", "link", b"<hurt>")
+    with closing(sqlite3.connect(tmp_path / "journal.sqlite3")) as db:
+        sql = "SELECT min(pageno) FROM dbstat WHERE name = ? AND pagetype = 'leaf'"
+        (block,) = db.execute(sql, (table,)).fetchone()
+    with (tmp_path / "journal.sqlite3").open("rb+") as file:
+        file.seek((block - 1) * 512)
+        file.write(b"\xff" * 512)
+    async with open_journal(tmp_path) as journal:
+        assert await journal.delete("hurt")
+        assert b"<hurt>" not in everything_in(tmp_path)
+        await journal.append(await journal.claim("whole"), page("whole", 3))
+        assert len(await read(journal, "whole")) == 4
