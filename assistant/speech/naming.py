@@ -57,6 +57,9 @@ class Names:
     def __contains__(self, label: object) -> bool:
         return label in self._labels
 
+    def __len__(self) -> int:
+        return len(self._labels)
+
     def add(self, label: str) -> None:
         if label in self._labels:
             return
@@ -86,6 +89,8 @@ class Names:
     def is_name(self, word: str) -> bool:
         """Whether a word, as it was written, stands for someone."""
         folded = _fold(word)
+        if is_unspaced(word):
+            return any(word in part or part in word for part in self._unspaced)
         if folded in _EVERYDAY:
             return word[0].isupper() and folded in self._bearers
         return folded not in _NO_NAMES and self._part_for(folded, word[0].isupper()) is not None

@@ -1,0 +1,120 @@
+"""A chapter's title: the phrases that recur in it, open it, and are rare in the rest."""
+
+import math
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from assistant.chapters.lines import Line
+from assistant.chapters.phrases import Phrase, phrases_of
+from assistant.speech.naming import Names
+from assistant.speech.words import is_unspaced
+
+_MOST_PHRASES = 3
+_MOST_CHARACTERS = 60
+_OPENING_WORDS = 50  # in which an item is usually announced
+_WEAKEST = 0.3  # of the best phrase's score
+_STEM = 5  # letters
+# People are spoken to who never speak, and labels are not always what they are called.
+_ADDRESSED = re.compile(
+    r"\b(?:[Tt]hanks|[Tt]hank you|[Hh]i|[Hh]ey|[Hh]ello|[Gg]o ahead|Mr|Mrs|Ms|Dr|[Mm]onsieur|"
+    r"[Mm]adame|[Mm]erci|[Gg]racias|[Dd]anke)[,.]? ([A-ZÀ-Þ][^\W\dA-Z]{2,})\b"
+    r"|\b([A-ZÀ-Þ][^\W\dA-Z]{2,}), (?:(?:do|did|can|could|would|are) you|go ahead)\b"
+    r"|\b([A-ZÀ-Þ][^\W\dA-Z]{2,}) (?:said|says|asks|asked|mentioned|wanted|thinks|joined)\b"
+)
+
+_Key = tuple[str, ...]
+
+
+class Titles:
+    """Indexes lines only once a title is asked for, so that a replay pays nothing for them."""
+
+    def __init__(self, lines: list[Line], language: str | None) -> None:
+        self._lines = lines
+        self._language = language
+        self._names = Names()
+        self._phrases: list[list[Phrase]] = []  # of each line
+        self._said_in: defaultdict[_Key, list[int]] = defaultdict(list)  # line numbers
+        self._words_before = [0]
+
+    def catch_up(self, people: Iterable[str]) -> int:
+        """Take in new lines and people. Returns a number that rises when a name is learnt."""
+        for person in people:
+            self._names.add(person)
+        for number in range(len(self._phrases), len(self._lines)):
+            line = self._lines[number]
+            self._phrases.append(list(phrases_of(line.text, self._language)))
+            for phrase in self._phrases[number]:
+                self._said_in[phrase.key].append(number)
+            self._words_before.append(self._words_before[-1] + line.words)
+            for groups in _ADDRESSED.findall(line.text):
+                self._names.add("".join(groups))
+        return len(self._names)
+
+    def title(self, first: int, last: int, known: int) -> str:
+        """The title of lines `first` up to `last`, set against all the lines before `known`."""
+        forms: defaultdict[_Key, list[Phrase]] = defaultdict(list)
+        for phrases in self._phrases[first:last]:
+            for phrase in phrases:
+                forms[phrase.key].append(phrase)
+        words = self._words_before
+        opening_end = bisect_left(words, words[first] + _OPENING_WORDS)
+        inside = words[last] - words[first]
+        # Use elsewhere counts for less where there is much more of elsewhere.
+        discount = min(1.0, 2 * inside / max(words[known] - inside, 1))
+
+        scores: dict[_Key, float] = {}
+        for key, uses in forms.items():
+            lines = self._said_in[key]
+            opens = lines[bisect_left(lines, first)] < opening_end
+            if len(uses) > 1 or (opens and not is_unspaced(key[0])):
+                elsewhere = discount * (bisect_left(lines, known) - len(uses))
+                distinct = len(uses) / (len(uses) + elsewhere)
+                often = math.log(0.5 + len(uses))
+                scores[key] = often * distinct * _worth(uses) * (1.6 if opens else 1)
+        title = ", ".join(self._best(scores, forms))
+        is_lower_case = title.partition(" ")[0].islower() and title[:2].isalpha()
+        return title[0].upper() + title[1:] if is_lower_case else title
+
+    def _best(self, scores: dict[_Key, float], forms: dict[_Key, list[Phrase]]) -> list[str]:
+        chosen: list[str] = []
+        stems: set[str] = set()
+        best = 0.0
+        # Rounded, so that the last bit of a logarithm cannot settle a tie.
+        for key in sorted(scores, key=lambda key: -round(scores[key], 9)):
+            if len(chosen) == _MOST_PHRASES or scores[key] < _WEAKEST * best:
+                break
+            own_stems = {part[:_STEM] if part.isalpha() else part for part in key}
+            spellings = Counter(phrase.words for phrase in forms[key])
+            if not stems.isdisjoint(own_stems) or self._holds_a_name(spellings):
+                continue
+            text = " ".join(spellings.most_common(1)[0][0])
+            if sum(map(len, chosen)) + len(text) <= _MOST_CHARACTERS:
+                chosen.append(text)
+                stems |= own_stems | {part[-4:] for part in key if part[-4:].isdigit()}
+                best = max(best, scores[key])
+        return chosen
+
+    def _holds_a_name(self, spellings: Counter[tuple[str, ...]]) -> bool:
+        words = spellings.most_common(1)[0][0]
+        return any(self._names.is_name(word) for word in words)
+
+
+def _worth(uses: list[Phrase]) -> float:
+    """How much a phrase says, by its shape: without a dictionary, the only guide there is."""
+    key = uses[0].key
+    if is_unspaced(key[0]):
+        return 1 + 0.25 * min(len("".join(key)), 4)
+    is_proper = 2 * sum(phrase.is_proper for phrase in uses) > len(uses)
+    is_identifier = any(not part.isalpha() and not part.isdigit() for part in key)
+    worth = 1.8 if is_identifier else 1.3 if is_proper else 1.0
+    if len(key) > 1:
+        worth *= 1.5 + 0.2 * len(key) if len(uses) > 1 else 1.2
+    elif not is_proper:
+        worth *= min(len(key[0]) + 2, 9) / 9
+    if not is_proper and key[-1].endswith(("ly", "ed")):
+        return worth * 0.4
+    if len(uses) == 1 and len(key) == 1 and not is_identifier:
+        return worth * 0.3  # said once, it is as likely a stray word or a stranger's name
+    return worth * (0.7 if key[0].isdigit() or (len(key) == 1 and key[0].endswith("ing")) else 1)
