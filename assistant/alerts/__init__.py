@@ -1,7 +1,7 @@
 """Alerts: the few things in a meeting that are worth an interruption.
 
-`floor` and `ideas` remember the last few windows, each file in `kinds` says what to look for in
-them, and `lifecycle` decides when that becomes an event.
+`floor`, `group`, `handover` and `ideas` follow the meeting, each file in `kinds` says what to look
+for in them, `lifecycle` decides when that becomes an event, and `readers` puts it in words.
 """
 
 from assistant.alerts.lifecycle import Alerts

@@ -1,118 +1,150 @@
-"""Who has had the floor in the last few windows, and who has not had it for longer."""
+"""Who is speaking, who has been, and for how long. Each fragment costs the same in any group."""
 
 from collections import Counter, deque
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from assistant.events import WindowEvent
 from assistant.limits import WINDOW_ACTS
 from assistant.speech.fragment import Fragment
+from assistant.speech.pace import speaking_time
+
+SUBSTANTIAL = 4  # words; fewer are agreement or a greeting
 
 _KEPT_WINDOWS = 8
+_UNTIMED_ACT = 3.0  # seconds, at least
+_LONGEST_PAUSE = 5.0  # seconds that count; waiting for latecomers is nobody's turn
+_TAKEOVER = 70  # words by others, less half of the holder's since, that end a hold
+_HELD, _HELD_SHARE = 30.0, 0.7  # seconds and share of the words at which the others are listening
+_LEAD_IN = 12  # fragments
 
 
-class _Tally(NamedTuple):
-    acts: Counter[str]
-    words: Counter[str]
-    turns: list[tuple[str, str, int]]
-    start: float | None
-    group_size: int
+class Moment(NamedTuple):
+    clock: float  # seconds of talk
+    time: float | None  # by the timestamps
+    acts: int
+    words: int
 
 
-class Stretch:
-    """The latest few windows taken together."""
-
-    def __init__(self, tallies: list[_Tally], now: float | None) -> None:
-        self._tallies = tallies
-        self.acts = len(tallies) * WINDOW_ACTS
-        self.seconds = _elapsed(tallies[0].start, now)
-        self.group_size = min(tally.group_size for tally in tallies)  # there throughout
-        self._acts: Counter[str] = Counter()
-        self._words: Counter[str] = Counter()
-        for tally in tallies:
-            self._acts.update(tally.acts)
-            self._words.update(tally.words)
-
-    def act_share(self, *people: str) -> float:
-        return sum(self._acts[person] for person in people) / self.acts
-
-    def word_share(self, person: str) -> float:
-        return self._words[person] / self._words.total()
-
-    def wordiest(self, count: int) -> list[str]:
-        return [person for person, _ in self._words.most_common(count)]
-
-    def turns_among(self, people: Collection[str]) -> int:
-        turns = (turn for tally in self._tallies for turn in tally.turns)
-        return sum(n for a, b, n in turns if a != b and a in people and b in people)
+class Said(NamedTuple):
+    speaker: str
+    text: str
+    words: int
 
 
 @dataclass(slots=True)
-class Silence:
-    """Someone's run of whole windows without a word."""
+class Hold:
+    """One person's long turn, which others' brief remarks do not end."""
 
-    since: float | None
-    windows: int = 0
-    # Acts by anyone but each window's main speaker. Listening to a presentation adds few.
-    openings: int = 0
+    person: str
+    start: Moment
+    lead_in: list[Said]  # what came just before it
+    opening: list[Said] = field(default_factory=list)  # its own first fragments, by anyone
+    words: int = 0
+    acts: int = 0
+    challenge: float = 0.0  # see _TAKEOVER
 
 
 class Floor:
-    """Follows fragments and windows, in constant memory."""
+    """Follows fragments.
+
+    Attributes:
+        clock: Seconds of talk: by the timestamps without long pauses, or else by the words.
+        openings: Changes of speaker, but for those during one person's long turn.
+    """
 
     def __init__(self) -> None:
-        self.silences: dict[str, Silence] = {}  # of everyone on the roster
-        self._now: float | None = None
-        self._words: Counter[str] = Counter()
-        self._tallies: deque[_Tally] = deque(maxlen=_KEPT_WINDOWS)
-        self._stretches: dict[int, Stretch] = {}
+        self.clock = 0.0
+        self.time: float | None = None
+        self.acts = self.words = self.openings = 0
+        self.speaker: str | None = None
+        self.hold: Hold | None = None  # the strongest one
+        self.recent: deque[Said] = deque(
+            maxlen=_KEPT_WINDOWS * WINDOW_ACTS
+        )  # each act's first fragment
+        self.words_by: Counter[str] = Counter()
+        self._window_starts: deque[Moment] = deque([self.now], maxlen=_KEPT_WINDOWS + 1)
+        self._first_time: float | None = None
+        self._holds: dict[str, Hold] = {}
+        self._latest: deque[Said] = deque(maxlen=_LEAD_IN)
+
+    @property
+    def now(self) -> Moment:
+        return Moment(self.clock, self.time, self.acts, self.words)
+
+    @property
+    def is_held(self) -> bool:
+        hold = self.hold
+        if hold is None or self.clock - hold.start.clock < _HELD:
+            return False
+        return hold.words >= _HELD_SHARE * (self.words - hold.start.words)
+
+    def seconds_since(self, moment: Moment) -> float | None:
+        """By the timestamps, if there were any then and since."""
+        then = moment.time if moment.acts else self._first_time
+        return None if then is None or self.time is None or self.time <= then else self.time - then
+
+    def windows_ago(self, count: int) -> Moment | None:
+        """The start of the latest `count` whole windows, if there have been as many."""
+        return self._window_starts[-count - 1] if count < len(self._window_starts) else None
+
+    def close_window(self) -> None:
+        self._window_starts.append(self.now)
 
     def update(self, fragment: Fragment) -> None:
-        self._words[fragment.speaker] += len(fragment.words)
+        said = Said(fragment.speaker, fragment.text, len(fragment.words))
+        self._pause(fragment.start)
+        if not self.acts:
+            self._first_time = self.time
+        hold = self._holds.get(said.speaker)
+        # A hold that others have mostly filled starts afresh.
+        if said.words >= SUBSTANTIAL and (
+            not hold or 2 * hold.words < self.words - hold.start.words
+        ):
+            start = self.now if fragment.start is None else self.now._replace(time=fragment.start)
+            self._holds[said.speaker] = Hold(said.speaker, start, list(self._latest))
+        self._speak(fragment)
+        self.openings += said.speaker != self.speaker and not self.is_held
+        self.speaker = said.speaker
+        self.acts += fragment.opens
+        self.words += said.words
+        self.words_by[said.speaker] += said.words
+        self._latest.append(said)
+        if fragment.opens:
+            self.recent.append(said)
+        elif self.recent and self.recent[-1].speaker == said.speaker:
+            self.recent[-1] = said._replace(words=self.recent[-1].words + said.words)
+        self._contest(said, fragment.opens)
 
-    def close(self, window: WindowEvent) -> None:
-        self._now = window.start if window.end is None else window.end
-        acts = +Counter(window.counts)
-        openings = WINDOW_ACTS - max(acts.values())
-        before, self.silences = self.silences, {}
-        for person in window.counts:
-            if person in self._words:
-                silence = Silence(self._now)
+    def _pause(self, start: float | None) -> None:
+        if start is None:
+            return
+        if self.time is not None:
+            self.clock += min(max(start - self.time, 0.0), _LONGEST_PAUSE)
+        self.time = start if self.time is None else max(self.time, start)
+
+    def _speak(self, fragment: Fragment) -> None:
+        usual = speaking_time(fragment.words)
+        if fragment.start is None or fragment.end is None or self.time is None:
+            self.clock += max(usual, _UNTIMED_ACT * fragment.opens)
+            if fragment.end is not None:
+                self.time = max(self.time or 0.0, fragment.end)
+        else:
+            # Some transcripts end each cue where the next begins, however much later that is.
+            self.clock += min(max(fragment.end - self.time, 0.0), 3 * usual + _LONGEST_PAUSE)
+            self.time = max(self.time, fragment.end)
+
+    def _contest(self, said: Said, opens: bool) -> None:
+        self.hold = None
+        for hold in list(self._holds.values()):
+            if hold.person == said.speaker:
+                hold.words += said.words
+                hold.acts += opens
+                hold.challenge = max(0.0, hold.challenge - max(said.words / 2, 2))
             else:
-                # Someone new may have come at the window's very end.
-                silence = before.get(person) or Silence(self._now, -1, -openings)
-                silence.windows += 1
-                silence.openings += openings
-            self.silences[person] = silence
-        tally = _Tally(acts, self._words, list(window.turns), window.start, window.group_size)
-        self._tallies.append(tally)
-        self._words = Counter()
-        self._stretches.clear()
-
-    def last(self, windows: int) -> Stretch:
-        """The latest `windows` windows, or as many as there have been."""
-        if windows not in self._stretches:
-            self._stretches[windows] = Stretch(list(self._tallies)[-windows:], self._now)
-        return self._stretches[windows]
-
-    def seconds_of(self, silence: Silence) -> float | None:
-        return _elapsed(silence.since, self._now)
-
-    def rename(self, old: str, to: str) -> None:
-        counters = [self._words]
-        for tally in self._tallies:
-            counters += tally.acts, tally.words
-            tally.turns[:] = [
-                (to if a == old else a, to if b == old else b, n) for a, b, n in tally.turns
-            ]
-        for counter in counters:
-            if old in counter:
-                counter[to] += counter.pop(old)
-        if silence := self.silences.pop(old, None):
-            other = self.silences.get(to, silence)
-            self.silences[to] = min(silence, other, key=lambda each: each.windows)
-
-
-def _elapsed(start: float | None, end: float | None) -> float | None:
-    return None if start is None or end is None or end < start else end - start
+                hold.challenge += max(said.words, 2)
+            if len(hold.opening) < 2 * _LEAD_IN:
+                hold.opening.append(said)
+            if hold.challenge >= _TAKEOVER:
+                del self._holds[hold.person]
+            elif self.hold is None or hold.words > self.hold.words:
+                self.hold = hold

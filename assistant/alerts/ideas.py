@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from assistant.encoders import MULTILINGUAL
 from assistant.limits import WINDOW_ACTS
 from assistant.speech.fragment import Fragment, Vector
 
@@ -17,8 +18,9 @@ _POINT_WORDS = 5
 _KEPT_WORDS = 40
 _MAX_POINTS = 2 * WINDOW_ACTS  # in one window; only endless continuations could make more
 _MIN_EARLIER = 6
-_NEAREST = 1 / 15  # a share, so that novelty means the same for short captions and long turns
-_ALL_ALIKE = 0.3  # a mean cosine; among English points it is about half of this
+# A mean cosine: about twice that among the points of a usual meeting, by the encoder.
+_ALL_ALIKE = {MULTILINGUAL: 0.45}
+_USUALLY_ALL_ALIKE = 0.3
 
 
 class Echo(NamedTuple):
@@ -26,7 +28,6 @@ class Echo(NamedTuple):
 
     points: int = 0
     repeats: int = 0  # points that restate an earlier one
-    novelty: float | None = None  # the points' mean cosine distance to their nearest earlier ones
 
 
 class _Point(NamedTuple):
@@ -37,7 +38,8 @@ class _Point(NamedTuple):
 class Ideas:
     """Follows fragments and windows, in constant memory."""
 
-    def __init__(self) -> None:
+    def __init__(self, encoder: str) -> None:
+        self._all_alike = _ALL_ALIKE.get(encoder, _USUALLY_ALL_ALIKE)
         self.echoes: deque[Echo] = deque(maxlen=_MEMORY + 1)  # the latest window's is last
         self._earlier: deque[list[_Point]] = deque(maxlen=_MEMORY)
         self._points: list[_Point] = []
@@ -56,26 +58,24 @@ class Ideas:
 
     def close(self) -> None:
         earlier = [point for points in self._earlier for point in points]
-        self.echoes.append(_echo(self._points, earlier))
+        self.echoes.append(_echo(self._points, earlier, self._all_alike))
         self._earlier.append(self._points)
         self._points = []
 
 
-def _echo(points: list[_Point], earlier: list[_Point]) -> Echo:
+def _echo(points: list[_Point], earlier: list[_Point], all_alike: float) -> Echo:
     if not points or len(earlier) < _MIN_EARLIER:
         return Echo()
     new, old = (np.array([point.vector for point in group]) for group in (points, earlier))
     # Not a matrix product, which would wake BLAS's threads and leave them spinning.
     cosines = np.vecdot(new[:, None], old)
-    ranked = np.sort(cosines)
     typical = float(cosines.mean())
-    repeats = ranked[:, -1] >= min((1 + typical) / 2, 0.99)  # halfway from typical to identical
-    if typical > _ALL_ALIKE:
+    repeats = cosines.max(axis=1) >= min((1 + typical) / 2, 0.99)  # halfway to identical
+    if typical > all_alike:
         # One narrow subject, or a language that the encoder cannot read: the words must agree too.
         nearest = (earlier[index] for index in cosines.argmax(axis=1))
         repeats &= list(map(_share_most_words, points, nearest))
-    neighbours = max(1, round(_NEAREST * len(earlier)))
-    return Echo(len(points), int(repeats.sum()), 1 - float(ranked[:, -neighbours:].mean()))
+    return Echo(len(points), int(repeats.sum()))
 
 
 def _share_most_words(one: _Point, other: _Point) -> bool:

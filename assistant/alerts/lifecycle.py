@@ -1,120 +1,197 @@
 """The life that every kind of alert shares: warm-up, raising, clearing and cool-down."""
 
-from collections.abc import Collection, Iterable, Iterator
-from typing import Literal
+from collections.abc import Hashable
+from functools import partial
 
 from assistant.alerts.floor import Floor
+from assistant.alerts.group import Group
+from assistant.alerts.handover import Handovers
 from assistant.alerts.ideas import Ideas
-from assistant.alerts.kinds.base import Finding, Kind, Scene, Standing
-from assistant.alerts.ledger import Ledger
-from assistant.alerts.settings import AlertSettings
-from assistant.alerts.wording import listed
+from assistant.alerts.kinds.base import Kind, Scene, Standing
+from assistant.alerts.kinds.unheard import Unheard
+from assistant.alerts.readers import worded
+from assistant.alerts.settings import AlertSettings, check_kind
+from assistant.analysis.attendance import Attendance
+from assistant.chapters import Chapters
 from assistant.events import AlertEvent, ForecastEvent, WindowEvent
+from assistant.limits import WINDOW_ACTS
 from assistant.speech.fragment import Fragment
+
+_Subject = tuple[str, str | None]  # a kind, and a person or None for the group
 
 
 class Alerts:
-    """One meeting's alerts. It hears every fragment, and reviews the meeting at each window."""
+    """One meeting's alerts. Each method that returns events gives those cleared, then those raised.
 
-    def __init__(self, settings: AlertSettings) -> None:
+    Args:
+        chapters: Kept up to date by the caller.
+        encoder: The name of the model that makes the vectors.
+    """
+
+    def __init__(
+        self, settings: AlertSettings, attendance: Attendance, chapters: Chapters, encoder: str
+    ) -> None:
         self._kinds = settings.build()
-        self._floor = Floor()
-        self._ideas = Ideas()
-        self._ledger = Ledger()
+        floor = Floor()
+        group = Group(attendance, floor)
+        self._scene = Scene(floor, group, Handovers(floor, group), Ideas(encoder), chapters)
+        self._muted: dict[tuple[str | None, str | None], None] = {}  # in order
+        self._raised: dict[str, tuple[int, int]] = {}  # kind: its latest window, and how many in it
+        self._busy: set[_Subject] = set()  # of the standing alerts
+        self._cleared: dict[_Subject, int] = {}  # in which window
+        self._occasions: dict[_Subject, Hashable] = {}
+
+    @property
+    def muted(self) -> list[tuple[str | None, str | None]]:
+        """Pairs of a kind and a person, where None stands for all."""
+        return list(self._muted)
 
     def update(self, fragment: Fragment) -> None:
-        self._floor.update(fragment)
-        self._ideas.update(fragment)
+        if not self._kinds:
+            return
+        scene = self._scene
+        scene.floor.update(fragment)
+        scene.group.heard(fragment.speaker)
+        scene.handovers.update(fragment)
+        scene.ideas.update(fragment)
+        scene.spoken[fragment.speaker] = scene.spoken.get(fragment.speaker, 0) + len(fragment.words)
 
-    def rename(self, old: str, to: str) -> None:
-        self._floor.rename(old, to)
-        self._ledger.rename(old, to)
+    def follow(self) -> list[AlertEvent]:
+        """Call after each utterance, once its fragments are in."""
+        return self._clearings() + self._raisings(at_window=False)
 
-    def review(
-        self, window: WindowEvent, forecast: ForecastEvent, leaving: Collection[str] = ()
-    ) -> list[AlertEvent]:
-        """The alerts that this window clears, then those that it raises.
+    def review(self, window: WindowEvent, forecast: ForecastEvent) -> list[AlertEvent]:
+        """Call as each window closes."""
+        self._scene.floor.close_window()
+        self._scene.ideas.close()
+        self._scene.forecast = forecast
+        return self._clearings() + self._raisings(at_window=True)
 
-        `leaving` names those who are in the window's roster but have already left.
-        """
-        self._close(window)
-        present = [person for person in window.counts if person not in leaving]
-        standing = self._ledger.standing
-        scene = Scene(window.window, present, self._floor, self._ideas, forecast, standing)
-        events = self._record(self._clearings(scene))
-        for kind in self._kinds.values():
-            events += self._record(self._raisings(scene, kind))
+    def attend(self, name: str) -> list[AlertEvent]:
+        """Call when someone has joined, left or been given a role."""
+        scene = self._scene
+        scene.group.attend(name)
+        events = []
+        for alert in [alert for alert in scene.standing if name in alert.people]:
+            if not scene.group.is_here(name):
+                events.append(self._clear(alert, "left"))
+            elif self._kinds[alert.kind].excuses(scene, name):
+                events.append(self._clear(alert, "role"))
+        return events + self._clearings() if scene.standing else events
+
+    def dismiss(self, alert_id: str) -> list[AlertEvent]:
+        """Clear an alert, if it stands. Its cool-down begins as if it had passed."""
+        chosen = [alert for alert in self._scene.standing if alert.id == alert_id]
+        return [self._clear(alert, "dismissed") for alert in chosen]
+
+    def mute(self, kind: str | None, speaker: str | None, muted: bool = True) -> list[AlertEvent]:
+        """Stop a kind, a person's alerts, one kind for one person or, with neither, all alerts."""
+        if kind is not None:
+            check_kind(kind)
+        if not muted:
+            self._muted.pop((kind, speaker), None)
+            return []
+        self._muted[kind, speaker] = None
+        chosen = [
+            alert
+            for alert in self._scene.standing
+            if kind in (None, alert.kind) and speaker in (None, *alert.people)
+        ]
+        return [self._clear(alert, "muted") for alert in chosen]
+
+    def standing(self) -> list[AlertEvent]:
+        """The alerts that are raised, with their figures and words as of now."""
+        return [_event(alert, alert.window) for alert in self._scene.standing]
+
+    @property
+    def _window(self) -> int:
+        """That of the latest act."""
+        return max(self._scene.floor.acts - 1, 0) // WINDOW_ACTS
+
+    def _clearings(self) -> list[AlertEvent]:
+        scene, events = self._scene, []
+        for alert in list(scene.standing):
+            kind = self._kinds[alert.kind]
+            if (evidence := kind.check(scene, alert)) is not None:
+                alert.evidence = evidence
+            else:
+                events.append(
+                    self._clear(alert, "passed" if kind.has_passed(scene, alert) else "lapsed")
+                )
         return events
 
-    def recall(self, window: WindowEvent, alerts: list[AlertEvent]) -> None:
-        """Reach the state that `review` left, given the alerts that it really sent.
+    def _clear(self, alert: Standing, why: str) -> AlertEvent:
+        self._scene.standing.remove(alert)
+        for person in alert.people or (None,):
+            self._busy.discard((alert.kind, person))
+            # One of several silent people speaking ends their alert, but not the others' silence.
+            is_settled = why in ("passed", "lapsed") and not self._is_still_silent(alert, person)
+            if is_settled or why == "dismissed":
+                self._cleared[alert.kind, person] = self._window
+        return _event(alert, self._window, ended=why)
 
-        Those that today's settings would not raise still stand, until a review clears them.
-        """
-        self._close(window)
-        self._record(alerts)
+    def _is_still_silent(self, alert: Standing, person: str | None) -> bool:
+        return alert.kind == Unheard.name and person not in self._scene.spoken
 
-    def _close(self, window: WindowEvent) -> None:
-        self._floor.close(window)
-        self._ideas.close()
+    def _raisings(self, *, at_window: bool) -> list[AlertEvent]:
+        events = [
+            _event(alert, alert.window)
+            for kind in self._kinds.values()
+            if (at_window or not kind.needs_window) and (alert := self._raise(kind))
+        ]
+        self._scene.spoken.clear()
+        return events
 
-    def _record(self, events: Iterable[AlertEvent]) -> list[AlertEvent]:
-        recorded = list(events)
-        for event in recorded:
-            self._ledger.record(event)
-        return recorded
+    def _raise(self, kind: Kind) -> Standing | None:
+        scene, window = self._scene, self._window
+        latest, count = self._raised.get(kind.name, (-kind.spacing - 1, 0))
+        if scene.floor.acts < kind.warm_up * WINDOW_ACTS or window - latest < kind.spacing:
+            return None
+        if not self._is_free(kind, None):
+            return None
+        finding = kind.find(scene, partial(self._is_free, kind))
+        if finding is None:
+            return None
+        subject = (kind.name, finding.people[0] if finding.people else None)
+        if finding.occasion is not None and self._occasions.get(subject) == finding.occasion:
+            return None
+        count = count + 1 if latest == window else 1
+        name = f"{kind.name}-{window}-{count}"
+        alert = Standing(name, kind.name, window, finding.people, finding.since, scene.floor.now)
+        if (evidence := kind.check(scene, alert)) is None:
+            return None
+        alert.evidence = evidence
+        self._occasions[subject] = finding.occasion
+        self._raised[kind.name] = window, count
+        self._busy.update((kind.name, person) for person in alert.people or (None,))
+        scene.standing.append(alert)
+        return alert
 
-    def _clearings(self, scene: Scene) -> Iterator[AlertEvent]:
-        kept: list[Standing] = []
-        for alert in scene.standing:
-            if passing := self._passing(scene, alert, kept):
-                yield _event("cleared", alert.id, alert.kind, scene, passing)
-            else:
-                kept.append(alert)
-
-    def _passing(self, scene: Scene, alert: Standing, kept: list[Standing]) -> Finding | None:
-        """Why an alert is over, if it is."""
-        if any((other.kind, other.people) == (alert.kind, alert.people) for other in kept):
-            return _lapse(alert, "Two names were one person, who has this alert already.")
-        kind = self._kinds.get(alert.kind)
-        if kind is None:
-            return _lapse(alert, "This kind of alert has been switched off.")
-        if gone := [person for person in alert.people if person not in scene.present]:
-            return _lapse(alert, f"{listed(gone)} left the meeting.")
-        return None if kind.lasts(scene, alert) else kind.passing(scene, alert)
-
-    def _raisings(self, scene: Scene, kind: Kind) -> Iterator[AlertEvent]:
-        if scene.window + 1 < kind.warm_up:
-            return
-        if self._ledger.raised_since(kind.name, scene.window - kind.spacing):
-            return
-        busy = self._ledger.busy(kind.name, since=scene.window - kind.cool_down)
-        if None in busy:
-            return
-        free = [person for person in scene.present if person not in busy]
-        for number, finding in enumerate(kind.find(scene, free), 1):
-            if all(person in scene.present for person in finding.people):
-                alert_id = f"{kind.name}-{scene.window}-{number}"
-                yield _event("raised", alert_id, kind.name, scene, finding)
-
-
-def _lapse(alert: Standing, message: str) -> Finding:
-    return Finding(alert.people, message, {})
+    def _is_free(self, kind: Kind, person: str | None) -> bool:
+        if self._muted and ((kind.name, person) in self._muted or (None, person) in self._muted):
+            return False
+        if (kind.name, person) in self._busy:
+            return False
+        cleared = self._cleared.get((kind.name, person))
+        if cleared is not None and self._window - cleared < kind.cool_down:
+            return False
+        return person is None or not kind.excuses(self._scene, person)
 
 
-def _event(
-    state: Literal["raised", "cleared"], alert_id: str, kind: str, scene: Scene, finding: Finding
-) -> AlertEvent:
-    return AlertEvent(
-        id=alert_id,
-        window=scene.window,
-        kind=kind,
-        speaker=finding.people[0] if len(finding.people) == 1 else None,
-        names=list(finding.people),
-        state=state,
-        message=finding.message,
-        evidence={
-            key: round(value, 3) if isinstance(value, float) else value
-            for key, value in finding.evidence.items()
-        },
+def _event(alert: Standing, window: int, ended: str | None = None) -> AlertEvent:
+    evidence = {
+        key: round(value, 3) if isinstance(value, float) else value
+        for key, value in alert.evidence.items()
+    }
+    event = AlertEvent(
+        id=alert.id,
+        window=window,
+        kind=alert.kind,
+        speaker=alert.people[0] if len(alert.people) == 1 else None,
+        names=list(alert.people),
+        state="cleared" if ended else "raised",
+        message="",
+        evidence=evidence | {"ended": ended} if ended else evidence,
     )
+    event.message = worded(event, "host")
+    return event

@@ -1,6 +1,7 @@
 """Which kinds of alert to raise, and how readily."""
 
 import difflib
+import math
 import tomllib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -9,16 +10,21 @@ from typing import Any
 
 from assistant.alerts.kinds import KINDS
 from assistant.alerts.kinds.base import Bars, Kind
+from assistant.alerts.kinds.long_turn import LongTurn
 from assistant.errors import InputError
 
 
 @dataclass(frozen=True)
 class KindSettings:
-    """Where one kind differs from its defaults. `warm_up` and `cool_down` count windows."""
+    """Where one kind differs from its defaults.
+
+    `warm_up` and `cool_down` count windows. `minutes` is for `long_turn` alone.
+    """
 
     sensitivity: str | None = None
     warm_up: int | None = None
     cool_down: int | None = None
+    minutes: float | None = None
 
     def __post_init__(self) -> None:
         if self.sensitivity is not None:
@@ -26,6 +32,9 @@ class KindSettings:
         for name, windows in (("warm_up", self.warm_up), ("cool_down", self.cool_down)):
             if windows is not None and (type(windows) is not int or windows < 0):
                 raise _error(f"`{name}` must be a whole number of windows, not {windows!r}")
+        minutes = self.minutes
+        if minutes is not None and not (type(minutes) in (int, float) and 1 <= minutes < math.inf):
+            raise _error(f"`minutes` must be a number, 1 or more, not {minutes!r}")
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,9 @@ class AlertSettings:
             raise _error('`kinds` must be a list, such as ["unheard", "dominating"]')
         for kind in (*self.kinds, *self.by_kind):
             _check_choice("kind", kind, KINDS)
+        for kind, own in self.by_kind.items():
+            if own.minutes is not None and kind != LongTurn.name:
+                raise _error(f"`minutes` belongs in [{LongTurn.name}], not in [{kind}]")
         _check_choice("sensitivity", self.sensitivity, Bars._fields)
 
     def build(self) -> dict[str, Kind]:
@@ -55,7 +67,7 @@ class AlertSettings:
     def _tuned(self, kind: type[Kind]) -> Kind:
         own = self.by_kind.get(kind.name, KindSettings())
         return kind(
-            bar=getattr(kind.bars, own.sensitivity or self.sensitivity),
+            bar=own.minutes or getattr(kind.bars, own.sensitivity or self.sensitivity),
             warm_up=kind.default_warm_up if own.warm_up is None else own.warm_up,
             cool_down=kind.default_cool_down if own.cool_down is None else own.cool_down,
         )

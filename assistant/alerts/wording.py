@@ -3,17 +3,6 @@
 from collections.abc import Sequence
 
 
-def the_last(acts: int, seconds: float | None) -> str:
-    """A stretch of the meeting, in minutes where there are timestamps.
-
-    >>> the_last(60, 170.0), the_last(60, None)
-    ('the last 3 minutes', 'the last 60 remarks')
-    """
-    if seconds is None or seconds < 90:
-        return f"the last {acts} remarks"
-    return f"the last {round(seconds / 60)} minutes"
-
-
 def duration(acts: int | None, seconds: float | None) -> str:
     """How long something went on, in minutes where there are timestamps.
 

@@ -1,9 +1,6 @@
 """The discussion keeps restating what has just been said."""
 
-from collections.abc import Iterator
-
-from assistant.alerts.kinds.base import Bars, Evidence, Finding, Kind, Scene, Standing
-from assistant.alerts.wording import the_last
+from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
 
 _WINDOWS = 3
 _MIN_POINTS = 10
@@ -16,38 +13,23 @@ class Circling(Kind):
     bars = Bars(low=0.65, normal=0.5, high=0.4)
     default_warm_up = 5
     default_cool_down = 15
+    needs_window = True
 
-    def find(self, scene: Scene, free: list[str]) -> Iterator[Finding]:
+    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
         points, repeats = _count(scene, _WINDOWS)
         _, still_repeating = _count(scene, 1)
-        if points >= _MIN_POINTS and repeats >= self.bar * points and still_repeating:
-            stretch = scene.floor.last(_WINDOWS)
-            yield Finding(
-                [],
-                f"Much of {the_last(stretch.acts, stretch.seconds)} has gone back over earlier "
-                "points. Would it help to sum up, or to name what is still open?",
-                _evidence(scene),
-            )
+        since = scene.floor.windows_ago(_WINDOWS)
+        if since and points >= _MIN_POINTS and repeats >= self.bar * points and still_repeating:
+            return Finding([], since)
+        return None
 
-    def lasts(self, scene: Scene, alert: Standing) -> bool:
+    def check(self, scene: Scene, alert: Standing) -> Evidence | None:
         points, repeats = _count(scene, _WINDOWS)
-        return repeats > self.bar / 2 * points
-
-    def passing(self, scene: Scene, alert: Standing) -> Finding:
-        return Finding([], "The discussion is no longer repeating itself.", _evidence(scene))
+        if repeats <= self.bar / 2 * points or not _count(scene, 1)[1]:
+            return None
+        return {"points": points, "repeated_points": repeats, **scene.span(alert.since)}
 
 
 def _count(scene: Scene, windows: int) -> tuple[int, int]:
     echoes = list(scene.ideas.echoes)[-windows:]
     return sum(echo.points for echo in echoes), sum(echo.repeats for echo in echoes)
-
-
-def _evidence(scene: Scene) -> Evidence:
-    points, repeats = _count(scene, _WINDOWS)
-    stretch = scene.floor.last(_WINDOWS)
-    return {
-        "points": points,
-        "repeated_points": repeats,
-        "over_acts": stretch.acts,
-        "over_seconds": stretch.seconds,
-    }

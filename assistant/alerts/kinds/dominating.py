@@ -1,13 +1,11 @@
-"""One person holds the floor."""
+"""One person holds a floor that nobody gave them."""
 
-from collections.abc import Iterator
+from assistant.alerts.floor import Hold
+from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
 
-from assistant.alerts.floor import Stretch
-from assistant.alerts.kinds.base import Bars, Evidence, Finding, Kind, Scene, Standing
-from assistant.alerts.wording import listed, the_last
-from assistant.limits import WINDOW_ACTS
+SPEAKING, INTERRUPTED = 10, 30  # a hold's challenge: to raise an alert, and to clear it
 
-_SHORT, _LONG = 3, 8  # windows
+_SHORT, _LONG = 180.0, 480.0  # seconds
 _LONG_ALLOWANCE = 0.22  # a smaller lead counts when it has lasted
 _CLEAR_BELOW = 0.35
 
@@ -20,49 +18,38 @@ class Dominating(Kind):
 
     name = "dominating"
     bars = Bars(low=0.9, normal=0.8, high=0.7)
-    default_warm_up = _SHORT
+    default_warm_up = 3
     default_cool_down = 25
 
-    def find(self, scene: Scene, free: list[str]) -> Iterator[Finding]:
-        [person] = scene.floor.last(_SHORT).wordiest(1)
-        if person not in free or not _still_leads(scene, person):
-            return
-        for windows, bar in ((_SHORT, self.bar), (_LONG, self.bar - _LONG_ALLOWANCE)):
-            stretch = scene.floor.last(windows)
-            if stretch.acts == windows * WINDOW_ACTS and _lead(stretch, person) >= bar:
-                yield Finding(
-                    [person],
-                    f"{person} has done {stretch.word_share(person):.0%} of the talking in "
-                    f"{the_last(stretch.acts, stretch.seconds)}. "
-                    "Is this a good moment to hear from someone else?",
-                    _evidence(stretch, person),
-                )
-                return
+    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
+        hold = scene.floor.hold
+        if hold is None or hold.challenge >= SPEAKING:
+            return None
+        seconds = scene.floor.clock - max(hold.start.clock, scene.group.company_since)
+        if seconds < _SHORT or scene.handovers.is_entitled(hold.person) or not is_free(hold.person):
+            return None
+        bar = self.bar - _LONG_ALLOWANCE * (seconds >= _LONG)
+        return Finding([hold.person], hold.start) if _lead(scene, hold) >= bar else None
 
-    def lasts(self, scene: Scene, alert: Standing) -> bool:
-        return _lead(scene.floor.last(_SHORT), alert.people[0]) >= _CLEAR_BELOW
+    def check(self, scene: Scene, alert: Standing) -> Evidence | None:
+        floor, hold = scene.floor, scene.floor.hold
+        if hold is None or hold.start is not alert.since or hold.challenge >= INTERRUPTED:
+            return None
+        if _lead(scene, hold) < _CLEAR_BELOW:
+            return None
+        return {
+            "share_of_words": hold.words / (floor.words - hold.start.words),
+            "share_of_acts": hold.acts / max(floor.acts - hold.start.acts, 1),
+            "equal_share": 1 / len(scene.group),
+            **scene.span(hold.start),
+        }
 
-    def passing(self, scene: Scene, alert: Standing) -> Finding:
-        evidence = _evidence(scene.floor.last(_SHORT), alert.people[0])
-        return Finding(alert.people, f"{listed(alert.people)} has made room for others.", evidence)
+    def excuses(self, scene: Scene, person: str) -> bool:
+        return person not in scene.group or scene.group.role(person) in ("chair", "presenter")
 
 
-def _still_leads(scene: Scene, person: str) -> bool:
-    return all(_lead(scene.floor.last(windows), person) >= _CLEAR_BELOW for windows in (1, _SHORT))
-
-
-def _lead(stretch: Stretch, person: str) -> float:
-    if stretch.group_size < 2:
+def _lead(scene: Scene, hold: Hold) -> float:
+    if len(scene.group) < 2:
         return 0.0
-    equal = 1 / stretch.group_size
-    return (stretch.word_share(person) - equal) / (1 - equal)
-
-
-def _evidence(stretch: Stretch, person: str) -> Evidence:
-    return {
-        "share_of_words": stretch.word_share(person),
-        "share_of_acts": stretch.act_share(person),
-        "equal_share": 1 / stretch.group_size,
-        "over_acts": stretch.acts,
-        "over_seconds": stretch.seconds,
-    }
+    equal = 1 / len(scene.group)
+    return (hold.words / (scene.floor.words - hold.start.words) - equal) / (1 - equal)

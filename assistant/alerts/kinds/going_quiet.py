@@ -1,73 +1,77 @@
-"""Someone who was taking part is forecast to drop out."""
+"""Someone who has been part of a discussion is dropping out of it."""
 
-from collections.abc import Iterator
+from collections import Counter
+from itertools import groupby, islice
 
-from assistant.alerts.kinds.base import Bars, Evidence, Finding, Kind, Scene, Standing
+from assistant.alerts.floor import SUBSTANTIAL
+from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
 from assistant.alerts.kinds.dominating import Dominating
 from assistant.alerts.kinds.side_exchange import SideExchange
-from assistant.alerts.wording import listed
+from assistant.limits import WINDOW_ACTS
 
-_PAST = 8  # windows in which they must have taken part
-_TOOK_PART = 0.3  # of an equal share
-_MONOLOGUE = 0.95  # of a window's acts
-# The larger the group, the more ordinary a few quiet minutes are, and the surer an alert must be.
-_SMALL_GROUP, _RISE_PER_PERSON, _MOST_RISE = 4, 0.1, 0.4
+_QUIET_WINDOWS = 2
+_MIN_GROUP = 3
+_MIN_TURNS = 3  # of theirs before that; one long turn is an item, and not a discussion
+_MIN_EXCHANGES = 4  # turns by the others since; with fewer, everyone is listening
+_STALE = 5 * WINDOW_ACTS
 
 
 class GoingQuiet(Kind):
-    """The bar is the forecast's `p_quiet`, in a small group."""
+    """The bar is the forecast's `p_quiet`."""
 
     name = "going_quiet"
-    bars = Bars(low=0.57, normal=0.49, high=0.4)
+    bars = Bars(low=0.6, normal=0.5, high=0.4)
     default_warm_up = 3
     default_cool_down = 40
-    spacing = 20
+    spacing = 10
+    needs_window = True
 
-    def find(self, scene: Scene, free: list[str]) -> Iterator[Finding]:
-        if _floor_is_held(scene):
-            return
-        chance, bar = scene.forecast.p_quiet, self._bar_for(scene)
-        past = scene.floor.last(_PAST)
+    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
+        since = scene.floor.windows_ago(_QUIET_WINDOWS)
+        if since is None or scene.forecast is None or len(scene.group) < _MIN_GROUP:
+            return None
+        if scene.is_raised(Dominating.name) or scene.is_raised(SideExchange.name):
+            return None  # everyone else's quiet has one cause, which has its own alert
+        acts = list(scene.floor.recent)
+        split = len(acts) - _QUIET_WINDOWS * WINDOW_ACTS
+        before, lately = (
+            Counter(who for who, _ in groupby(a.speaker for a in part if a.words >= SUBSTANTIAL))
+            for part in (acts[:split], acts[split:])
+        )
+        if lately.total() < _MIN_EXCHANGES:
+            return None
+        chance = scene.forecast.p_quiet
         fading = [
             person
-            for person in free
-            if chance[person] >= bar and past.act_share(person) * len(scene.present) >= _TOOK_PART
+            for person, turns in before.items()
+            if turns >= _MIN_TURNS
+            and person not in lately
+            and chance.get(person, 0.0) >= self.bar
+            and person not in scene.handovers.presenters
+            and is_free(person)
         ]
-        if fading:
-            person = max(fading, key=chance.__getitem__)
-            yield Finding(
-                [person],
-                f"{person} may not get much of a say in the next few minutes. "
-                "Is there a question that would bring them in?",
-                _evidence(scene, person),
-            )
+        return Finding([max(fading, key=chance.__getitem__)], since) if fading else None
 
-    def lasts(self, scene: Scene, alert: Standing) -> bool:
-        return scene.forecast.p_quiet[alert.people[0]] >= self._bar_for(scene) / 2
+    def check(self, scene: Scene, alert: Standing) -> Evidence | None:
+        [person] = alert.people
+        floor = scene.floor
+        if self.has_passed(scene, alert) or floor.acts - alert.raised.acts > _STALE:
+            return None
+        chance = scene.forecast.p_quiet.get(person, 0.0) if scene.forecast else 0.0
+        if chance < self.bar / 2:
+            return None
+        own = sum(act.speaker == person for act in islice(reversed(floor.recent), WINDOW_ACTS))
+        return {
+            "chance_of_staying_quiet": chance,
+            "share_of_acts_in_last_window": own / WINDOW_ACTS,
+            "equal_share": 1 / len(scene.group),
+            "reasons": "Took several turns in this discussion; has said little since",
+            **scene.span(alert.since),
+        }
 
-    def passing(self, scene: Scene, alert: Standing) -> Finding:
-        message = f"{listed(alert.people)} looks likely to take part again."
-        return Finding(alert.people, message, _evidence(scene, alert.people[0]))
+    def excuses(self, scene: Scene, person: str) -> bool:
+        return person not in scene.group or scene.handovers.is_chair(person)
 
-    def _bar_for(self, scene: Scene) -> float:
-        beyond_small = max(0, len(scene.present) - _SMALL_GROUP)
-        return self.bar + min(_RISE_PER_PERSON * beyond_small, _MOST_RISE)
-
-
-def _floor_is_held(scene: Scene) -> bool:
-    """Whether everyone else's quiet has one cause, which has its own alert or soon will."""
-    latest = scene.floor.last(1)
-    return (
-        scene.is_raised(Dominating.name)
-        or scene.is_raised(SideExchange.name)
-        or latest.act_share(*latest.wordiest(1)) >= _MONOLOGUE
-    )
-
-
-def _evidence(scene: Scene, person: str) -> Evidence:
-    return {
-        "chance_of_staying_quiet": scene.forecast.p_quiet[person],
-        "share_of_acts_in_last_window": scene.floor.last(1).act_share(person),
-        "equal_share": 1 / len(scene.present),
-        "reasons": "; ".join(scene.forecast.reasons.get(person, [])),
-    }
+    def has_passed(self, scene: Scene, alert: Standing) -> bool:
+        is_new = scene.floor.acts > alert.raised.acts
+        return is_new and scene.spoken.get(alert.people[0], 0) >= SUBSTANTIAL

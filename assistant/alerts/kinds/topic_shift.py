@@ -1,42 +1,50 @@
-"""The discussion has moved to something else."""
+"""A new chapter has begun."""
 
-from collections.abc import Iterator
-from statistics import fmean
+from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
+from assistant.speech.chairing import announces, invites
 
-from assistant.alerts.kinds.base import Bars, Finding, Kind, Scene, Standing
-
-_MIN_POINTS = 4
-_MIN_RISE = 0.04  # over the usual novelty; scattered talk is always new, and never shifts
-_CLEAR_MARGIN = 0.05
+_NEWS = 150.0  # seconds of speech after a chapter's start in which it may be raised
+_STANDS = 60.0  # seconds
+_AROUND = 4  # lines on each side of a chapter's first in which it may have been announced
 
 
 class TopicShift(Kind):
-    """The bar is a window's novelty: near 0 if all was just said, near 1 if nothing like it was."""
+    """The bar is the chance that a chapter really began there.
+
+    A chair who has just opened an item needs no telling, and gets none but at `high`.
+    """
 
     name = "topic_shift"
-    bars = Bars(low=0.75, normal=0.73, high=0.7)
+    bars = Bars(low=0.8, normal=0.5, high=0.0)
     default_warm_up = 3
-    default_cool_down = 4
+    default_cool_down = 1
 
-    def find(self, scene: Scene, free: list[str]) -> Iterator[Finding]:
-        *before, echo = scene.ideas.echoes
-        earlier = [each.novelty for each in before if each.novelty is not None]
-        if echo.points < _MIN_POINTS or echo.novelty is None or not earlier:
-            return
-        usual = fmean(earlier)
-        if echo.novelty >= max(self.bar, usual + _MIN_RISE):
-            yield Finding(
-                [],
-                "The discussion seems to have moved to a new topic. "
-                "Is there anything to note from the last one?",
-                {"novelty": echo.novelty, "usual_novelty": usual, "points": echo.points},
-            )
+    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
+        chapters = scene.chapters
+        if not chapters.cuts:
+            return None
+        cut = chapters.cuts[-1]
+        if cut.chance < self.bar or chapters.position - cut.position > _NEWS:
+            return None
+        if self.bar > self.bars.high and _is_chairs_doing(scene, cut.line):
+            return None
+        return Finding([], scene.floor.now, cut.line)
 
-    def lasts(self, scene: Scene, alert: Standing) -> bool:
-        novelty = scene.ideas.echoes[-1].novelty
-        return novelty is not None and novelty >= self.bar - _CLEAR_MARGIN
+    def check(self, scene: Scene, alert: Standing) -> Evidence | None:
+        if scene.floor.clock - alert.raised.clock > _STANDS:
+            return None
+        cuts = scene.chapters.cuts
+        return alert.evidence or {
+            "chapter": len(cuts) + 1,
+            "first_line": cuts[-1].line,
+            "start": scene.chapters.lines[cuts[-1].line].start,
+            "confidence": cuts[-1].chance,
+        }
 
-    def passing(self, scene: Scene, alert: Standing) -> Finding:
-        return Finding(
-            [], "The discussion has settled.", {"novelty": scene.ideas.echoes[-1].novelty}
-        )
+
+def _is_chairs_doing(scene: Scene, first: int) -> bool:
+    return any(
+        announces(line.text) or invites(line.text)
+        for line in scene.chapters.lines[max(0, first - _AROUND) : first + _AROUND + 1]
+        if line.speaker is not None and scene.handovers.is_chair(line.speaker)
+    )

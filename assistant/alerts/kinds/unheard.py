@@ -1,14 +1,14 @@
 """Someone has said nothing for long, while the floor was open."""
 
-from collections.abc import Iterator
+from itertools import takewhile
 
-from assistant.alerts.kinds.base import Bars, Finding, Kind, Scene, Standing
+from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
 from assistant.alerts.kinds.side_exchange import SideExchange
-from assistant.alerts.wording import listed, the_last
-from assistant.limits import WINDOW_ACTS
 
 _SMALL_GROUP = 4  # smaller groups get the patience of this one
-_CROWD = 3  # this many silent people share one alert
+_LARGE_GROUP = 9  # from this size on, people come for one item, and to have spoken once is enough
+_AUDIENCE = 50  # nobody expects to hear from each of more people than this
+_SECONDS_PER_BAR = 20.0  # five minutes at `normal`, however fast the turns go by
 
 
 class Unheard(Kind):
@@ -20,50 +20,40 @@ class Unheard(Kind):
     default_cool_down = 60
     spacing = 30
 
-    def find(self, scene: Scene, free: list[str]) -> Iterator[Finding]:
-        if scene.is_raised(SideExchange.name):
-            return
-        patience = self.bar * max(len(scene.present), _SMALL_GROUP)
-        openings = {person: scene.floor.silences[person].openings for person in free}
-        overdue = [person for person in free if openings[person] >= patience]
-        if not overdue:
-            return
+    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
+        floor, silences = scene.floor, scene.group.silences
+        if floor.is_held or len(silences) > _AUDIENCE:
+            return None
+        patience = self.bar * max(len(silences), _SMALL_GROUP)
+
+        def waited(person: str, part: float = 1.0) -> bool:
+            since, openings = silences[person]
+            is_long = floor.clock - since.clock >= part * self.bar * _SECONDS_PER_BAR
+            return is_long and floor.openings - openings >= part * patience
+
+        def is_missed(person: str) -> bool:
+            if len(silences) >= _LARGE_GROUP and person in floor.words_by:
+                return False
+            return person not in scene.handovers.presenters and is_free(person)
+
+        if not any(map(is_missed, takewhile(waited, silences))) or scene.is_raised(
+            SideExchange.name
+        ):
+            return None
         # Those who would follow within minutes are counted in now.
-        silent = [person for person in free if openings[person] >= patience / 2]
-        if len(silent) >= _CROWD:
-            yield _finding(scene, silent, "Would it help to go round the group?")
-        else:
-            for person in overdue:
-                yield _finding(scene, [person], "Might they have something to add?")
+        people = list(filter(is_missed, takewhile(lambda person: waited(person, 0.5), silences)))
+        return Finding(people, silences[people[-1]].since)
 
-    def lasts(self, scene: Scene, alert: Standing) -> bool:
-        return 2 * _still_silent(scene, alert) > len(alert.people)
+    def check(self, scene: Scene, alert: Standing) -> Evidence | None:
+        if any(person in alert.people for person in scene.spoken):
+            return None
+        floor, shortest = scene.floor, scene.group.silences[alert.people[-1]]
+        return {
+            "silent_for_acts": floor.acts - alert.since.acts,
+            "silent_for_seconds": floor.seconds_since(alert.since),
+            "openings_passed": floor.openings - shortest.openings,
+            "group_size": len(scene.group),
+        }
 
-    def passing(self, scene: Scene, alert: Standing) -> Finding:
-        heard = len(alert.people) - _still_silent(scene, alert)
-        if len(alert.people) == 1:
-            message = f"{listed(alert.people)} has spoken."
-        else:
-            message = "More of the group has been heard."
-        return Finding(alert.people, message, {"people_heard": heard})
-
-
-def _still_silent(scene: Scene, alert: Standing) -> int:
-    age = scene.window - alert.window
-    return sum(scene.floor.silences[person].windows >= age for person in alert.people)
-
-
-def _finding(scene: Scene, people: list[str], question: str) -> Finding:
-    shortest = min((scene.floor.silences[person] for person in people), key=lambda s: s.windows)
-    acts, seconds = shortest.windows * WINDOW_ACTS, scene.floor.seconds_of(shortest)
-    verb = "has" if len(people) == 1 else "have"
-    return Finding(
-        people,
-        f"{listed(people)} {verb} not spoken in {the_last(acts, seconds)}. {question}",
-        {
-            "silent_for_acts": acts,
-            "silent_for_seconds": seconds,
-            "openings_passed": shortest.openings,
-            "group_size": len(scene.present),
-        },
-    )
+    def excuses(self, scene: Scene, person: str) -> bool:
+        return person not in scene.group or scene.handovers.is_chair(person)

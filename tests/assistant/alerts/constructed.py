@@ -22,7 +22,7 @@ class Foretold:
     def __init__(self, chances=None):
         self._chances = chances or {}
 
-    def track(self):
+    def track(self, attendance):
         return self
 
     def forecast(self, window):
@@ -30,17 +30,25 @@ class Foretold:
         reasons = {name: ["Has said little lately"] for name in window.counts}
         return ForecastEvent(window=window.window, speakers={}, p_quiet=chances, reasons=reasons)
 
+    def reasons(self, forecast):
+        return forecast.reasons
+
     def _ignore(self, *_):
         pass
 
-    update = rename = close = _ignore
+    update = close = _ignore
 
 
 def script(*parts, people="ABCD", timed=True):
-    """Messages from windows and from messages. A small initial says only "Mm."."""
+    """Messages from initials, (initial, text) pairs and messages. A small initial says "Mm."."""
     messages = [Join(NAMES.get(person, person)) for person in people]
     acts = 0
     for part in parts:
+        if isinstance(part, tuple):
+            times = (3.0 * acts, 3.0 * acts + 3) if timed else (None, None)
+            messages.append(Utterance(NAMES.get(part[0], part[0]), part[1], *times, split=False))
+            acts += 1
+            continue
         if not isinstance(part, str | list):
             messages.append(part)
             continue
@@ -52,8 +60,9 @@ def script(*parts, people="ABCD", timed=True):
     return messages
 
 
-def new_meeting(chances=None, **settings):
-    return Meeting(forecaster=Foretold(chances), alerts=AlertSettings(**settings), graphs=False)
+def new_meeting(chances=None, encoder=None, **settings):
+    alerts = AlertSettings(**settings)
+    return Meeting(encoder=encoder, forecaster=Foretold(chances), alerts=alerts, graphs=False)
 
 
 def alerts_of(messages, chances=None, **settings):
@@ -62,10 +71,21 @@ def alerts_of(messages, chances=None, **settings):
     return only_alerts(event for message in messages for event in meeting.handle(message, VECTOR))
 
 
-def alerts_of_talk(texts, **settings):
+def meeting_after(messages, chances=None, **settings):
+    meeting = new_meeting(chances, **settings)
+    for message in messages:
+        meeting.handle(message, VECTOR)
+    return meeting
+
+
+def kinds_raised(messages, **settings):
+    return [alert.kind for alert in alerts_of(messages, **settings) if alert.state == "raised"]
+
+
+def alerts_of_talk(texts, encoder=None, **settings):
     """The alerts when four people take turns to say these texts, on the real encoder."""
     said = [Utterance(NAMES["ABCD"[i % 4]], text, split=False) for i, text in enumerate(texts)]
-    return only_alerts(new_meeting(**settings).run(said))
+    return only_alerts(new_meeting(None, encoder, **settings).run(said))
 
 
 def only_alerts(events):

@@ -4,14 +4,17 @@ import random
 
 import pytest
 
-from assistant import Join
+from assistant import Join, Utterance
+from assistant.recording import as_recorded
 from tests.assistant.alerts.constructed import (
     EVEN,
     MONOLOGUE,
     PAIR,
+    VECTOR,
     WITHOUT_DI,
     alerts_of,
     brief,
+    meeting_after,
     script,
 )
 
@@ -31,7 +34,7 @@ class TestDominating:
         raised, cleared = alerts = alerts_of(script(EVEN * 3, MONOLOGUE * 4, EVEN * 4))
         assert brief(alerts) == [
             (5, "raised", "dominating", "Ana"),
-            (8, "cleared", "dominating", "Ana"),
+            (7, "cleared", "dominating", "Ana"),
         ]
         assert raised.id == cleared.id
         assert raised.speaker == cleared.speaker == "Ana"
@@ -43,6 +46,12 @@ class TestDominating:
             "over_acts": 60,
             "over_seconds": 180,
         }
+
+    def test_it_shows_current_figures_and_clears_when_someone_else_has_the_floor(self):
+        meeting = meeting_after(script(MONOLOGUE * 7))
+        assert "the last 7 minutes" in meeting.state().alerts[0].message
+        events = meeting.handle(Utterance("Bo", "Let me answer that in full. " * 6), VECTOR)
+        assert brief(events[1:]) == [(7, "cleared", "dominating", "Ana")]
 
     def test_without_timestamps_it_counts_remarks(self):
         [alert] = alerts_of(script(MONOLOGUE * 3, timed=False))
@@ -88,10 +97,10 @@ class TestSideExchange:
         alerts = alerts_of(script(EVEN * 2, PAIR * 20, EVEN * 3))
         assert brief(alerts) == [
             (5, "raised", "side_exchange", "Ana", "Bo"),
-            (23, "cleared", "side_exchange", "Ana", "Bo"),
+            (22, "cleared", "side_exchange", "Ana", "Bo"),
         ]
         assert alerts[0].speaker is None
-        assert alerts[0].evidence["turns_between_them"] == 76
+        assert alerts[0].evidence["turns_between_them"] == 79
 
     @pytest.mark.parametrize(
         ("talk", "people"),
@@ -114,64 +123,94 @@ class TestUnheard:
         assert brief(alerts) == [(6, "raised", "unheard", "Di"), (32, "cleared", "unheard", "Di")]
         assert alerts[0].message.startswith("Di has not spoken in the last 5 minutes.")
         assert alerts[0].evidence["silent_for_acts"] == 100
+        assert alerts[1].evidence["silent_for_acts"] == 603
+
+    def test_it_shows_current_figures_and_goes_with_their_first_word(self):
+        meeting = meeting_after(script(EVEN * 2, WITHOUT_DI * 9))
+        [alert] = meeting.state().alerts
+        assert alert.message.startswith("Di has not spoken in the last 9 minutes.")
+        _, cleared = meeting.handle(Utterance("Di", "Mm."), VECTOR)
+        assert (cleared.id, cleared.message) == (alert.id, "Di has spoken.")
+        assert meeting.state().alerts == []
 
     def test_someone_who_never_speaks_is_noticed(self):
-        assert brief(alerts_of(script(PAIR * 8, people="ABC"))) == [(6, "raised", "unheard", "Cy")]
+        [alert] = alerts_of(script(PAIR * 8, people="ABC"))
+        assert (alert.kind, alert.speaker) == ("unheard", "Cy")
+        assert alert.evidence["silent_for_seconds"] == 300
 
     def test_silence_is_counted_from_joining(self):
         alerts = alerts_of(script(WITHOUT_DI * 10, Join("Di"), WITHOUT_DI * 8, people="ABC"))
-        assert brief(alerts) == [(15, "raised", "unheard", "Di")]
+        assert brief(alerts) == [(14, "raised", "unheard", "Di")]
+
+    def test_someone_who_is_only_assumed_to_be_there_is_not_unheard(self):
+        assert alerts_of(as_recorded(script(WITHOUT_DI * 20, EVEN, people=""))) == []
+
+    @pytest.mark.parametrize(
+        "listener",
+        [
+            Join("Di", role="observer"),
+            Join("Ana's Notetaker"),
+            Join("Fireflies.ai"),
+            Join("read.ai"),
+        ],
+    )
+    def test_observers_and_bots_are_never_unheard(self, listener):
+        assert alerts_of(script(listener, WITHOUT_DI * 20, people="ABC")) == []
 
     def test_a_word_now_and_then_is_a_near_miss(self):
         assert alerts_of(script((WITHOUT_DI * 4 + "ABC" * 6 + "Ad") * 6)) == []
 
-    def test_two_silent_people_each_get_their_own(self):
-        alerts = alerts_of(script(WITHOUT_DI * 10, people="ABCDE"))
-        assert [alert.speaker for alert in alerts] == ["Di", "Ed"]
-        assert alerts[0].id != alerts[1].id
+    def test_someone_who_stays_silent_does_not_hide_the_next(self):
+        alerts = alerts_of(script(EVEN * 40, WITHOUT_DI * 10, people="ABCDE"))
+        assert [alert.speaker for alert in alerts] == ["Ed", "Di"]
 
-    def test_a_silent_crowd_shares_one_alert_until_half_have_spoken(self):
-        messages = script(
-            EVEN * 60, THIRTY[:14] + list("ABCDAB"), THIRTY[14:16] * 10, people=[*"ABCD", *THIRTY]
-        )
-        raised, cleared = alerts_of(messages)
+    def test_a_silent_crowd_shares_one_alert_until_one_of_them_speaks(self):
+        raised, cleared = alerts_of(script(EVEN * 40, THIRTY[:1], people=[*"ABCD", *THIRTY]))
         assert (raised.speaker, raised.names) == (None, THIRTY)
         assert raised.message.startswith("Guest 0, Guest 1, Guest 2 and 27 others have not spoken")
-        assert (cleared.window, cleared.evidence) == (61, {"people_heard": 16})
+        assert (cleared.window, cleared.message) == (40, "More of the group has been heard.")
 
     def test_waiting_ones_turn_in_a_large_group_is_not_being_unheard(self):
         rng = random.Random(0)
         assert alerts_of(script(rng.choices(THIRTY, k=1200), people=THIRTY)) == []
 
+    def test_in_a_large_call_it_is_enough_to_have_spoken_once(self):
+        assert alerts_of(script(THIRTY, EVEN * 60, people=[*"ABCD", *THIRTY])) == []
+
 
 class TestGoingQuiet:
-    def test_it_follows_the_forecast_with_hysteresis(self):
-        chances = {4: {"Di": 0.7}, 5: {"Di": 0.3}, 6: {"Di": 0.7}, 7: {"Di": 0.1}}
-        alerts = alerts_of(script(EVEN * 10), chances)
+    FADING = EVEN * 4 + WITHOUT_DI * 3
+
+    def found(self, *parts, chances):
+        return alerts_of(script(*parts), chances, kinds=["going_quiet"])
+
+    def test_it_is_raised_by_the_forecast_and_cleared_by_a_real_remark(self):
+        chances = {window: {"Di": 0.8} for window in range(5, 9)}
+        raised, cleared = alerts = self.found(self.FADING, "dAB", "D", chances=chances)
         assert brief(alerts) == [
-            (4, "raised", "going_quiet", "Di"),
+            (5, "raised", "going_quiet", "Di"),
             (7, "cleared", "going_quiet", "Di"),
         ]
-        assert alerts[0].evidence["chance_of_staying_quiet"] == 0.7
-        assert alerts[0].evidence["reasons"] == "Has said little lately"
+        assert raised.evidence["chance_of_staying_quiet"] == 0.8
+        assert (cleared.evidence["over_acts"], cleared.message) == (63, "Di is taking part again.")
 
-    def test_a_larger_group_needs_a_surer_forecast(self):
-        chances = {4: {"Di": 0.6}, 6: {"Di": 0.75}}
-        alerts = alerts_of(script("ABCDEF" * 24, people="ABCDEF"), chances)
-        assert brief(alerts) == [(6, "raised", "going_quiet", "Di")]
+    def test_it_lapses_with_the_forecast_and_does_not_claim_that_they_spoke(self):
+        _, cleared = self.found(self.FADING, chances={5: {"Di": 0.8}})
+        assert (cleared.window, cleared.evidence["ended"]) == (6, "lapsed")
 
     def test_only_the_likeliest_person_is_named(self):
-        chances = {window: {"Cy": 0.7, "Di": 0.8} for window in range(4, 8)}
-        assert brief(alerts_of(script(EVEN * 8), chances)) == [(4, "raised", "going_quiet", "Di")]
+        [alert] = self.found(EVEN * 4, PAIR * 2, chances={5: {"Cy": 0.8, "Di": 0.9}})
+        assert alert.speaker == "Di"
 
     @pytest.mark.parametrize(
-        ("talk", "chances"),
+        ("talk", "chance"),
         [
-            pytest.param(EVEN * 8, {5: {"Di": 0.35}}, id="an unsure forecast"),
-            pytest.param(EVEN * 8, {0: {"Di": 0.9}, 1: {"Di": 0.9}}, id="the first minutes"),
-            pytest.param(WITHOUT_DI * 8, {5: {"Di": 0.9}}, id="never took part"),
-            pytest.param(EVEN * 5 + MONOLOGUE, {5: {"Di": 0.9}}, id="a speech has begun"),
+            pytest.param(FADING, 0.2, id="an unsure forecast"),
+            pytest.param(EVEN * 7, 0.9, id="still speaking"),
+            pytest.param(WITHOUT_DI * 7, 0.9, id="never took part"),
+            pytest.param(WITHOUT_DI * 2 + "D" * 40 + WITHOUT_DI * 3, 0.9, id="finished an item"),
+            pytest.param(EVEN * 4 + MONOLOGUE * 3, 0.9, id="a speech has begun"),
         ],
     )
-    def test_near_misses(self, talk, chances):
-        assert alerts_of(script(talk), chances, kinds=["going_quiet"]) == []
+    def test_near_misses(self, talk, chance):
+        assert self.found(talk, chances={window: {"Di": chance} for window in range(7)}) == []

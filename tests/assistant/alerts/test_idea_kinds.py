@@ -2,7 +2,10 @@
 
 import random
 
+import pytest
+
 from assistant import Utterance
+from assistant.encoders import ENGLISH, MULTILINGUAL, load_encoder
 from tests.assistant.alerts.constructed import (
     alerts_of_talk,
     among_backchannels,
@@ -111,10 +114,16 @@ RUSSIAN = """\
 
 
 def test_a_new_subject_is_a_topic_shift_which_settles():
-    alerts = alerts_of_talk(among_backchannels(GARDEN + SERVERS))
-    assert brief(alerts) == [(5, "raised", "topic_shift"), (6, "cleared", "topic_shift")]
-    assert alerts[0].speaker is None
-    assert alerts[0].evidence["novelty"] > alerts[0].evidence["usual_novelty"] + 0.1
+    raised, cleared = alerts_of_talk(GARDEN * 2 + SERVERS * 3, kinds=["topic_shift"])
+    assert (raised.kind, raised.speaker, cleared.id) == ("topic_shift", None, raised.id)
+    assert (raised.evidence["chapter"], raised.evidence["first_line"]) == (2, 60)
+
+
+def test_a_chair_who_has_announced_the_new_subject_is_told_only_at_high_sensitivity():
+    opening, next_item = "Welcome to the meeting, everyone.", "Let's move on to the next item."
+    texts = [opening, *(GARDEN * 2)[1:], next_item, *SERVERS * 3]
+    assert alerts_of_talk(texts, kinds=["topic_shift"]) == []
+    assert alerts_of_talk(texts, kinds=["topic_shift"], sensitivity="high") != []
 
 
 def test_new_points_on_one_subject_neither_shift_nor_circle():
@@ -131,7 +140,7 @@ def test_a_window_of_agreement_is_no_topic_shift():
 
 def test_restating_the_same_points_is_circling_until_new_ones_come():
     alerts = alerts_of_talk(among_backchannels(STUCK + GARDEN), kinds=["circling"])
-    assert brief(alerts) == [(4, "raised", "circling"), (7, "cleared", "circling")]
+    assert brief(alerts) == [(4, "raised", "circling"), (5, "cleared", "circling")]
     assert alerts[0].evidence["repeated_points"] >= 15
 
 
@@ -151,9 +160,14 @@ def test_one_recap_is_not_circling():
     assert alerts_of_talk(texts, kinds=["circling"]) == []
 
 
-def test_a_language_that_the_encoder_cannot_read_is_not_circling_unless_words_repeat():
-    assert alerts_of_talk(among_backchannels(RUSSIAN), sensitivity="high") == []
-    assert brief(alerts_of_talk(among_backchannels(RUSSIAN[:6] * 5))) == [(4, "raised", "circling")]
+@pytest.mark.parametrize("encoder", [ENGLISH, MULTILINGUAL])
+def test_another_language_is_circling_only_if_it_repeats_even_where_it_cannot_be_read(encoder):
+    def found(points, **settings):
+        talk = among_backchannels(points)
+        return brief(alerts_of_talk(talk, load_encoder(encoder), kinds=["circling"], **settings))
+
+    assert found(RUSSIAN, sensitivity="high") == []
+    assert found(RUSSIAN[:6] * 5) == [(4, "raised", "circling")]
 
 
 def test_a_long_turn_does_not_repeat_itself_for_having_one_vector():

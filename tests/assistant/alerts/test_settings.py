@@ -70,3 +70,17 @@ def test_a_file_that_cannot_be_read_is_an_input_error(load, tmp_path):
         load(CLEAN, "utf-16")
     with pytest.raises(InputError, match=r"missing\.toml"):
         load_alert_settings(tmp_path / "missing.toml")
+
+
+def test_the_minutes_of_a_long_turn(tmp_path):
+    file = tmp_path / "alerts.toml"
+    file.write_text("[long_turn]\nminutes = 7.5")
+    assert load_alert_settings(file).build()["long_turn"].bar == 7.5
+    for wrong in (
+        "[long_turn]\nminutes = 0",
+        "[long_turn]\nminutes = nan",
+        "[unheard]\nminutes = 5",
+    ):
+        file.write_text(wrong)
+        with pytest.raises(InputError, match="`minutes`"):
+            load_alert_settings(file)

@@ -1,0 +1,49 @@
+"""Someone whose place it is to speak has been speaking for long. It is about time, not fault."""
+
+from assistant.alerts.floor import Hold, Moment
+from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
+from assistant.alerts.kinds.dominating import SPEAKING
+
+_STILL_THEIRS = 0.8  # of the words; with fewer it has become a discussion
+
+
+class LongTurn(Kind):
+    """The bar is minutes."""
+
+    name = "long_turn"
+    bars = Bars(low=15, normal=10, high=7)
+    default_warm_up = 0
+    default_cool_down = 0
+
+    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
+        floor, hold = scene.floor, scene.floor.hold
+        if hold is None or hold.challenge >= SPEAKING or not floor.is_held:
+            return None
+        since = _start(scene, hold)
+        if since is None or scene.group.is_alone:
+            return None
+        # The clock leaves out long pauses, so it alone would make the notice late.
+        talk = floor.clock - since.clock
+        periods = min(floor.seconds_since(since) or talk, 2 * talk) // (60 * self.bar)
+        if periods and scene.handovers.is_entitled(hold.person) and is_free(hold.person):
+            return Finding([hold.person], since, (since.acts, periods))
+        return None
+
+    def check(self, scene: Scene, alert: Standing) -> Evidence | None:
+        hold = scene.floor.hold
+        if hold is None or hold.person != alert.people[0] or hold.start.acts > alert.raised.acts:
+            return None
+        return {"limit_seconds": 60 * self.bar, **scene.span(alert.since)}
+
+    def excuses(self, scene: Scene, person: str) -> bool:
+        return person not in scene.group or person in scene.group.chairs
+
+
+def _start(scene: Scene, hold: Hold) -> Moment | None:
+    """When the floor was given, or else when it was last taken, if it has been theirs since."""
+    floor, turn = scene.floor, scene.handovers.turn_of(hold.person)
+    if turn is not None:
+        own = floor.words_by[hold.person] - turn.words_before
+        if own >= _STILL_THEIRS * (floor.words - turn.start.words):
+            return turn.start
+    return hold.start if hold.words >= _STILL_THEIRS * (floor.words - hold.start.words) else None
