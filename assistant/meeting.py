@@ -7,7 +7,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from assistant.alerts import AlertSettings
+from assistant.alerts import TITLES, AlertSettings
 from assistant.analysis.analysis import Analysis
 from assistant.analysis.announcer import Announcer
 from assistant.analysis.attendance import Attendance
@@ -19,7 +19,7 @@ from assistant.events import Event, ForecastEvent, WindowEvent
 from assistant.forecast import Forecaster, load_forecaster
 from assistant.forecast.paper import PaperForecaster
 from assistant.measures.graphs import Graphs
-from assistant.messages import Correct, Dismiss, Message, Retract, text_of
+from assistant.messages import Correct, Dismiss, Message, Mute, Retract, text_of
 from assistant.speech.fragment import Vector
 from assistant.state import History, State
 from assistant.transcript import Description, Entry, Roster, Transcript
@@ -166,6 +166,8 @@ class Meeting:
             at: The message's arrival, which its events will carry.
             encoder: The name of the model that made `vector`. Without it, the vector is trusted.
         """
+        if isinstance(message, Mute) and message.kind not in (None, *TITLES):
+            raise InputError("invalid_message", f"`kind` must be one of {', '.join(TITLES)}")
         revision = self._transcript.revision
         outcome = self._transcript.take(message, None if vector is None else (vector, encoder))
         self._announcer.at = at

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from assistant.alerts import Alerts, AlertSettings
 from assistant.analysis.attendance import Attendance
 from assistant.analysis.clock import Clock
+from assistant.chapters import Chapters
 from assistant.events import (
     AlertEvent,
     ChatEvent,
@@ -52,7 +53,8 @@ class Analysis:
         self._flow = ForwardFlow()
         self._splitter = ActSplitter()
         self._tracker = forecaster.track(attendance)
-        self._alerts = Alerts(alerts)
+        self.chapters = Chapters(attendance, encoder, language)
+        self.alerts = Alerts(alerts, attendance, self.chapters, encoder)
         self._waiting: deque[Fragment] = deque()  # heard, but beyond the window that is due
 
     def take(self, step: Step, vector: Vector | None) -> list[Event]:
@@ -60,21 +62,25 @@ class Analysis:
         match step:
             case Utterance():
                 assert vector is not None
-                return [self._utter(step, vector)]
+                return [self._utter(step, vector), *self._follow()]
             case Join(speaker=name):
                 is_news = self.attendance.admit(name, known=not step.assumed, role=step.role)
                 self.log.note(name, "assumed" if step.assumed else "joined")
-                return [JoinedEvent(speaker=name)] if is_news else []
+                alerts = self._logged(self.alerts.attend(name))
+                return [JoinedEvent(speaker=name), *alerts] if is_news else alerts
             case Leave(speaker=name):
                 if not self.attendance.leave(name):
                     return []
                 self.log.note(name, "left")
-                return [LeftEvent(speaker=name)]
+                return [LeftEvent(speaker=name), *self._logged(self.alerts.attend(name))]
             case Chat(speaker=name):
                 self.log.note(name, "chat")
+                self.chapters.exclude(name)
                 return [ChatEvent(speaker=name, start=step.start)]
-            case Dismiss() | Mute():
-                return []
+            case Dismiss():
+                return self._logged(self.alerts.dismiss(step.alert))
+            case Mute():
+                return self._logged(self.alerts.mute(step.kind, step.speaker, step.muted))
             case End():
                 return [EndedEvent()]
             case _:
@@ -88,12 +94,11 @@ class Analysis:
             window.features, window.topics = self.graphs.measure(window)
         forecast = self._forecast = self._tracker.forecast(window)
         self.log.close(window, forecast)
-        alerts = self._alerts.review(window, forecast, self.attendance.leaving)
-        self.log.record(alerts)
+        alerts = self._logged(self.alerts.review(window, forecast))
         self.attendance.close_window()
         self.window = Window(self.window.index + 1)
         self._fill_window()
-        return [window, forecast, *alerts]
+        return [window, forecast, *alerts, *self._follow()]
 
     @property
     def forecast(self) -> ForecastEvent | None:
@@ -102,7 +107,15 @@ class Analysis:
         return latest and replace(latest, reasons=self._tracker.reasons(latest))
 
     def standing(self) -> list[AlertEvent]:
-        return [episode.alert for episode in self.log.open_episodes.values()]
+        return self.alerts.standing()
+
+    def _follow(self) -> list[Event]:
+        """Alerts wait until the whole of an utterance is in."""
+        return [] if self.window.full else self._logged(self.alerts.follow())
+
+    def _logged(self, alerts: list[AlertEvent]) -> list[Event]:
+        self.log.record(alerts)
+        return [*alerts]
 
     def _utter(self, utterance: Utterance, vector: Vector) -> UtteranceEvent:
         assert utterance.id is not None
@@ -125,6 +138,7 @@ class Analysis:
         said.acts = sum(fragment.opens for fragment in fragments)
         said.words = sum(len(fragment.words) for fragment in fragments)
         self.log.hear(said, self.window.index)
+        self.chapters.update(said, vector)
         self._waiting += fragments
         self._fill_window()
         if start is None and end is None:  # no measure believes them, but they are not lost
@@ -134,7 +148,7 @@ class Analysis:
     def _fill_window(self) -> None:
         while self._waiting and not self.window.full:
             fragment = self._waiting.popleft()
-            for part in (self.window, self.graphs, self._tracker, self._alerts):
+            for part in (self.window, self.graphs, self._tracker, self.alerts):
                 part.update(fragment)
 
 

@@ -8,7 +8,7 @@ from assistant.events import AlertEvent, ForecastEvent
 from assistant.measures.balance import balance, gini
 from assistant.state.headline import headline
 from assistant.state.tally import Tally
-from assistant.state.types import Episode, PastWindow, State
+from assistant.state.types import Episode, Muted, PastWindow, State
 from assistant.transcript import Identity, Transcript
 
 
@@ -21,6 +21,7 @@ def state_of(analysis: Analysis, transcript: Transcript, until: int | None) -> S
     words = [person.words for person in people if person.in_group]
     ended = transcript.ended and is_now
     forecast = analysis.forecast if is_now else _past_forecast(tally.last_window)
+    chapters = analysis.chapters.chapters(final=transcript.ended)
     facts = transcript.description
     state = State(
         meeting="",
@@ -46,10 +47,10 @@ def state_of(analysis: Analysis, transcript: Transcript, until: int | None) -> S
         people=people,
         turns=[(before, after, times) for (before, after), times in tally.turns.items()],
         alerts=[] if ended else analysis.standing() if is_now else _stood(analysis, tally.lines),
-        muted=[],
+        muted=[Muted(kind, speaker) for kind, speaker in analysis.alerts.muted],
         forecast=forecast and _for(forecast, {person.name for person in people if person.present}),
         accuracy=tally.accuracy,
-        chapters=[],
+        chapters=[chapter for chapter in chapters if chapter.first_line < tally.lines],
     )
     state.headline = headline(state)
     return state

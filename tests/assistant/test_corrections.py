@@ -9,11 +9,13 @@ from assistant import (
     Chat,
     Correct,
     Describe,
+    Dismiss,
     End,
     InputError,
     Join,
     Leave,
     Meeting,
+    Mute,
     Rename,
     Retract,
     Role,
@@ -116,6 +118,21 @@ def test_a_merge_counts_from_the_start_for_host_and_participant_and_can_be_undon
     assert shares(meeting) == {"A": 0.05, "Speaker 4": 0.7, "B": 0.25}
 
 
+def test_a_standing_alert_follows_a_rename_under_its_id_and_stays_dismissed():
+    talk = [*acts("B", 2), *acts("C", 2), *[Utterance("A", "And another thing to add here.")] * 200]
+    meeting = held(*talk)
+    [alert] = [alert for alert in meeting.state().alerts if alert.kind == "dominating"]
+    events = send(meeting, Rename("A", "Ana"), *(Retract(f"#{n}") for n in range(5, 30)), talk[-1])
+    [same] = [alert for alert in meeting.state().alerts if alert.kind == "dominating"]
+    assert (same.id, same.names, same.message[:4]) == (alert.id, ["Ana"], "Ana ")
+    assert "dominating" not in {event.kind for event in events if event.type == "alert"}
+
+    [cleared] = send(meeting, Dismiss(alert.id))
+    assert (cleared.id, cleared.state) == (alert.id, "cleared")
+    send(meeting, Rename("B", "Bo"), talk[-1])
+    assert "dominating" not in {alert.kind for alert in meeting.state().alerts}
+
+
 def test_shares_include_the_last_partial_window():
     assert shares(held(*acts("A", 30), *acts("B", 9), End()))["B"] == 9 / 39
     assert shares(held(*acts("A", 3), *acts("B", 1), End()))["B"] == 0.25
@@ -174,6 +191,7 @@ def test_a_meeting_stored_with_other_acts_emits_each_window_once(text, later):
         (Retract("#9"), "unknown_utterance"),
         (Role("Nobody", "chair"), "unknown_speaker"),
         (Unmerge("A"), "not_merged"),
+        (Mute("weather"), "invalid_message"),
         (Utterance("B", "Mine.", id="#1"), "id_conflict"),
         (Utterance("B", "No. " * 19_000), "text_too_long"),
         (Correct("#1", text="Why? " * 19_000), "text_too_long"),

@@ -125,7 +125,7 @@ def test_a_refused_message_changes_nothing(bad):
     assert_same_events([*events, *meeting.run(messages[15:])], run(*messages))
 
 
-def test_no_alert_is_raised_about_someone_who_has_just_left():
-    speech = [Join("Bo"), *acts("Ana", 59)]
-    assert only("alert", run(*speech, *acts("Bo", 1)))
-    assert not only("alert", run(*speech, Leave("Ana"), *acts("Bo", 1)))
+def test_an_alert_about_someone_clears_when_they_leave():
+    events = run(*acts("Bo", 1), *acts("Cy", 1), *acts("Ana", 400), Leave("Ana"), *acts("Bo", 1))
+    about = [(alert.state, alert.kind) for alert in only("alert", events) if "Ana" in alert.names]
+    assert about == [("raised", "dominating"), ("cleared", "dominating")]
