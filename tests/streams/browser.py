@@ -28,7 +28,8 @@ async def tabs(browser):
     opened = Tabs(browser)
     yield opened
     await opened.close()
-    assert [error for error in opened.errors if not opened.is_expected(error)] == []
+    unexpected = [error for error in opened.errors if not opened.is_expected(error)]
+    assert not unexpected, unexpected
 
 
 class Tabs:

@@ -33,12 +33,13 @@ let suggestions = [];
 /** @type {Labels[]} */
 let confirmed = [];
 let title = subject;
+let html = "";
 
 /** Returns whether there is a report. */
 async function load() {
   try {
     const report = await server.request("GET", path, undefined, PATIENCE_MS);
-    frame.srcdoc = await report.text();
+    html = await report.text();
     if (isSeries) ({ suggestions, confirmed } = await server.get(people));
     draw();
     return true;
@@ -59,7 +60,20 @@ function draw() {
   );
   byId("suggestions").hidden = !suggestions.length && !confirmed.length;
   morph(byId("suggestions"), labels(suggestions, confirmed));
+  frame.srcdoc = framed();
   restoreFocus();
+}
+
+/** The report for a frame: this page has the buttons, and links lead the whole tab. */
+function framed() {
+  const report = new DOMParser().parseFromString(html, "text/html");
+  for (const script of report.querySelectorAll("script")) script.remove();
+  for (const link of report.links) {
+    const target = link.getAttribute("href") ?? "";
+    if (target.startsWith("#")) link.href = `about:srcdoc${target}`;
+    else link.target = "_top";
+  }
+  return `<!doctype html>${report.documentElement.outerHTML}`;
 }
 
 /** @param {unknown} error */
@@ -82,21 +96,10 @@ function explain(error) {
   }
 }
 
-/** The report runs no script, so this page sizes it and sends its links to the whole tab. */
+/** The frame is as tall as the report, so that the page has one scroll bar and prints whole. */
 function fit() {
-  const report = frame.contentDocument;
-  if (!report) return;
-  for (const link of report.links) {
-    const target = link.getAttribute("href") ?? "";
-    if (target.startsWith("#")) link.href = `about:srcdoc${target}`;
-    else link.target = "_top";
-  }
-  const resize = () => {
-    frame.style.height = `${Math.ceil(report.documentElement.getBoundingClientRect().height)}px`;
-  };
-  resize();
-  report.addEventListener("toggle", resize, true);
-  window.onresize = resize;
+  const height = frame.contentDocument?.documentElement.getBoundingClientRect().height ?? 0;
+  frame.style.height = `${Math.ceil(height)}px`;
 }
 
 /** @param {Labels} person @param {boolean} same */
@@ -115,14 +118,18 @@ function follow() {
   feed.run().catch(explain);
 }
 
-frame.addEventListener("load", fit);
+frame.addEventListener("load", () => {
+  fit();
+  frame.contentDocument?.addEventListener("toggle", fit, true);
+});
+addEventListener("resize", fit);
 onAction(document.body, {
   same: (index) => decide(suggestions[Number(index)], true),
   different: (index) => decide(suggestions[Number(index)], false),
   part: (index) => decide(confirmed[Number(index)], false),
   print: () => frame.contentWindow?.print(),
   save() {
-    const href = URL.createObjectURL(new Blob([frame.srcdoc], { type: "text/html" }));
+    const href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
     h("a", { href, download: `${title}.html` }).click();
     setTimeout(() => URL.revokeObjectURL(href), PATIENCE_MS);
   },

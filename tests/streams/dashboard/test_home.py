@@ -74,7 +74,9 @@ async def test_no_file_is_lost_by_opening_the_first_result(server, tabs):
 async def test_a_bad_file_is_explained_and_a_choice_of_column_is_offered(server, tabs):
     page = await home(server, tabs)
     await page.evaluate(DROP, ["bad.jsonl", '{"speaker": "Ana", "text": ""}'])
-    await expect(page.locator("#imports .problem")).to_contain_text("“text” is empty")
+    await expect(page.locator("#imports .problem")).to_have_text(
+        "Not added. No speech was found in it."
+    )
     await button(page, "Clear bad.jsonl").click()
     await expect(page.locator("#imports li")).to_have_count(0)
 

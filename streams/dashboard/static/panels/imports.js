@@ -59,10 +59,11 @@ export function jobItem(job, hasFile, isSending) {
   }
   if (!error) return item(id, name, "Clear", ...outcome(job, isSending));
   const { message, option, choices = [] } = error;
+  const cause = sentence(message.replace(`${name}: `, ""));
   const again = hasFile
     ? option && question(option, choices)
     : option && h("small", {}, "Add it again to choose how it is read.");
-  return item(id, name, "Clear", h("p.problem", {}, `Not added. ${sentence(message)}`), again);
+  return item(id, name, "Clear", h("p.problem", {}, `Not added. ${cause}`), again);
 }
 
 /** @param {string} key @param {string} name @param {string} clear @param {...Child} parts */

@@ -9,6 +9,9 @@ import { entry, WINDOW } from "../model/types.js";
 import { calm, lookOf } from "./alerts.js";
 import { reasons } from "./reasons.js";
 
+/** @type {Record<string, string>} */
+const SECOND_PERSON = { Has: "have", Is: "are", Was: "were", Seems: "seem" };
+
 /** @param {State} state @param {Member | undefined} me Not there until they join or speak. */
 export function share({ acts, equal_share, ended }, me) {
   const part = me?.share ?? 0;
@@ -74,8 +77,14 @@ export function outlook({ forecast }, me) {
       h("span.future", {}, "Forecast"),
     ),
     why.length > 0 && h("h3.eyebrow", {}, "What the forecast goes by"),
-    reasons(why),
+    reasons(why.map(addressed)),
   );
+}
+
+/** A reason, which begins with its verb, as said to the person. @param {string} reason */
+function addressed(reason) {
+  const [verb, ...rest] = reason.split(" ");
+  return ["You", SECOND_PERSON[verb] ?? verb.toLowerCase(), ...rest].join(" ");
 }
 
 /** @param {State} state */
