@@ -12,8 +12,9 @@ from assistant.messages import Correct, Message, Retract, Utterance
 from streams.audio.child import Inbox, Send
 from streams.audio.decoding import Decoder
 from streams.audio.models.loading import load
+from streams.audio.pipeline.labels import voice_label
 from streams.audio.pipeline.listener import Listener, Models
-from streams.audio.pipeline.speakers import Speakers, voice_label
+from streams.audio.pipeline.speakers import Speakers
 from streams.audio.settings import BYTES_PER_SECOND, Progress
 
 _CHUNK_SECONDS = 20

@@ -5,7 +5,7 @@ import itertools
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -156,6 +156,11 @@ def no_speech(seconds: float) -> Sound:
     sound = np.concatenate([np.zeros(part), hum, typing[:part]])
     sound[part // 2 :] += _noise(len(sound) - part // 2, _NOISE_DB, rng)
     return sound
+
+
+def pcm(sound: NDArray[Any]) -> bytes:
+    data: bytes = (np.clip(sound, -1, 1) * 32767).astype("<i2").tobytes()
+    return data
 
 
 def _responses(people: int, rng: np.random.Generator) -> list[list[Sound]]:

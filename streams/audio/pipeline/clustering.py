@@ -19,7 +19,7 @@ _SAME = 0.7  # likeness from which two groups are one voice
 _SAME_IF_COUNTED = 0.8  # the same, while there are fewer voices than people
 _DISTINCT = 0.5  # likeness below which a short group is surely a new voice
 _LEAST, _PLENTY = 1.2, 5.0  # seconds that make a voice: if distinct, and in any case
-_MOST_PIECES = 600  # the longest are grouped, and the rest only matched
+_LONGEST, _LATEST = 500, 100  # pieces that are grouped; the rest are only matched
 
 
 class Prints(NamedTuple):
@@ -56,7 +56,8 @@ class Prints(NamedTuple):
 
 def find_voices(prints: Prints, people: int | None) -> list[Indices]:
     """The pieces that surely belong to each voice. With `people`, there are no more than that."""
-    rows = np.argsort(-prints.seconds, kind="stable")[:_MOST_PIECES]
+    count = len(prints.seconds)
+    rows = np.union1d(np.argsort(-prints.seconds)[:_LONGEST], np.arange(count)[-_LATEST:])
     groups = [row[None] for row in rows if prints.seconds[row] > 0.8]
     if not groups:
         return []
@@ -95,14 +96,13 @@ def _merge(prints: Prints, groups: list[Indices], least: float, fewest: int = 1)
 def _substantial(prints: Prints, groups: list[Indices]) -> list[Indices]:
     """Leave out groups that may only be laughter, or two people at once."""
     pool = prints.pooled(groups)
-    scaled, total = pool.scaled, float(pool.seconds.sum())
+    scaled = pool.scaled
+    strictness = np.clip(pool.seconds.sum() / 150, 1, 3)  # longer meetings have more of both
     kept: list[int] = []
     for index in np.argsort(-pool.seconds).tolist():
         seconds = pool.seconds[index]
         nearest = (scaled[kept] @ scaled[index]).max(initial=0)
-        if seconds >= max(_PLENTY, total / 50) or (
-            seconds >= max(_LEAST, total / 100) and nearest < _DISTINCT
-        ):
+        if seconds >= strictness * (_LEAST if nearest < _DISTINCT else _PLENTY):
             kept.append(index)
     return [groups[index] for index in kept]
 

@@ -19,7 +19,7 @@ from streams.audio.protocol import Source
 from streams.audio.settings import RATE
 
 _LANGUAGE_SETTLED, _LANGUAGE_TELLING = 15, 4  # seconds: of evidence in all, and of one segment
-_REVIEW_EVERY = frames(3)
+_REVIEW_EVERY, _REVIEW_RECENT, _REVIEW_ALL = frames(3), frames(20), frames(40)
 
 
 class Models(NamedTuple):
@@ -118,10 +118,13 @@ class Listener:
         now = max((track.end for track in self.tracks), default=0)
         messages: list[Message] = []
         if not self.waiting and (final or now >= self._reviewed + _REVIEW_EVERY):
+            everything = (
+                final or now < _REVIEW_ALL or now // _REVIEW_ALL > self._reviewed // _REVIEW_ALL
+            )
             self._reviewed = now
             while self._said and self._said[0].span.start < now - KEPT:
                 self._said.popleft()
-            messages += self._review_bleed(now, final)
+            messages += self._review_bleed(0 if everything else now - _REVIEW_RECENT, final)
         busy = bool(self.waiting or any(not track.speaker for track in self._under_way))
         return [*messages, *self.speakers.corrections(now / FRAMES_PER_SECOND, busy, final)]
 
@@ -204,9 +207,9 @@ class Listener:
             self._said.append(_Said(segment.track, segment.span, [str(u.id) for u in utterances]))
         yield from utterances
 
-    def _review_bleed(self, now: int, final: bool) -> Iterator[Message]:
+    def _review_bleed(self, since: int, final: bool) -> Iterator[Message]:
         """Bleed gets through while the gains are unknown, or the speaker's own sound is late."""
-        for said in list(self._said) if len(self.tracks) > 1 else ():
+        for said in [said for said in self._said if said.span.end > since]:
             truer = self._bleed.truer(said.track, said.span)
             if truer is None:
                 continue

@@ -3,14 +3,13 @@
 import itertools
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from assistant.messages import Correct, Utterance
 from streams.audio.models.detector import Floats
 from streams.audio.pipeline.clustering import Indices, Prints, find_voices
+from streams.audio.pipeline.labels import Spoken, Voice, label_voices
 from streams.audio.pipeline.matching import chances
 from streams.audio.pipeline.taps import Taps
 
@@ -19,23 +18,7 @@ _CORRECT_EVERY = (
     10.0  # seconds, as each round of corrections makes the meeting work itself out anew
 )
 _CLOSE = 0.5  # seconds between two pieces
-_TEACHES = 0.9  # seconds that a piece needs, to stand for a voice
 _EXAMPLES = 3  # pieces that keep a name with its voice
-
-
-def voice_label(number: int) -> str:
-    return f"Voice {number}"
-
-
-@dataclass(eq=False)
-class _Piece:
-    id: str
-    start: float
-    end: float
-    voiceprint: Floats | None
-    label: str | None = None  # as the meeting has it
-    pinned: bool = False  # by the host
-    example: bool = False  # of a voice, when the host named it
 
 
 class Speakers:
@@ -43,13 +26,13 @@ class Speakers:
 
     def __init__(self, voices: bool, taken: Iterable[str] = (), live: bool = True) -> None:
         self._has_voices, self._live = voices, live
-        self._pieces: dict[str, _Piece] = {}
+        self._pieces: dict[str, Spoken] = {}
         self._hosts = set(taken)  # labels that the host has used or renamed, and older ones
         self._same: dict[str, str] = {}
         self._untouchable: set[str] = set()
         self._people: int | None = None
         self._taps = Taps()
-        self._voices: list[tuple[str, list[_Piece]]] = []
+        self._voices: list[Voice] = []
         self._grouped = 0  # how many pieces there were when they were last grouped
         self._corrected_at = 0.0
         self._changed = self._urgent = False
@@ -76,9 +59,10 @@ class Speakers:
         """The host has renamed a label. Its longest pieces keep the name with the voice."""
         self._same = same
         self._hosts.update([label, *same.values()])
-        theirs = [piece for piece in self._pieces.values() if piece.label == label]
-        for piece in sorted(theirs, key=lambda piece: piece.start - piece.end)[:_EXAMPLES]:
-            piece.example = True
+        for each in {label, self._person(label)}:
+            theirs = [piece for piece in self._pieces.values() if piece.label == each]
+            for piece in sorted(theirs, key=lambda piece: -piece.seconds)[:_EXAMPLES]:
+                piece.example = True
         self._learnt()
 
     def release(self, utterance: str) -> bool:
@@ -95,7 +79,7 @@ class Speakers:
         self._late_tap(utterances[0].start or 0)
         fresh = []
         for utterance, voiceprint in zip(utterances, voiceprints, strict=True):
-            piece = _Piece(str(utterance.id), utterance.start or 0, utterance.end or 0, voiceprint)
+            piece = Spoken(str(utterance.id), utterance.start or 0, utterance.end or 0, voiceprint)
             self._pieces[piece.id] = piece
             fresh.append(piece)
             if label := self._taps.claim(piece.end):
@@ -125,13 +109,13 @@ class Speakers:
         outgoing, self._outgoing = self._outgoing, []
         return outgoing
 
-    def _guess(self, fresh: list[_Piece]) -> None:
+    def _guess(self, fresh: list[Spoken]) -> None:
         latest = [*itertools.islice(reversed(self._pieces.values()), len(fresh) + 1)][::-1]
         for force in (False, True):
             self._group(force)
             for piece, label in self._better_labels(latest, final=False):
                 piece.label = label if piece in fresh else piece.label
-            if all(piece.label or piece.end - piece.start < 2 for piece in fresh):
+            if all(piece.label or piece.seconds < 2 for piece in fresh):
                 break  # otherwise it may be someone new
         if not self._taps.pending and self._person(fresh[-1].label) not in (
             None,
@@ -145,7 +129,7 @@ class Speakers:
             self._correct(last, label)
             self._pin(last, label)
 
-    def _pin(self, piece: _Piece, label: str | None) -> None:
+    def _pin(self, piece: Spoken, label: str | None) -> None:
         piece.label, piece.pinned = label, True
         self._hosts.update([label] if label else [])
         self._learnt()
@@ -153,8 +137,8 @@ class Speakers:
     def _learnt(self) -> None:
         self._grouped, self._changed, self._urgent = 0, True, True
 
-    def _correct(self, piece: _Piece, label: str | None) -> None:
-        piece.label = label
+    def _correct(self, piece: Spoken, label: str | None) -> None:
+        piece.label, piece.example = label, False
         self._outgoing.append(Correct(piece.id, speaker=label, by_label=True))
 
     def _person(self, label: str | None) -> str | None:
@@ -171,65 +155,11 @@ class Speakers:
             if p.voiceprint is not None and (p.label or not p.pinned)
         ]
         groups = find_voices(_prints(pieces), self._people) if pieces else []
-        self._voices = self._labelled([[pieces[row] for row in rows] for rows in groups], pieces)
+        taken = {*self._hosts, *(piece.label for piece in self._pieces.values())}
+        members = [[pieces[row] for row in rows] for rows in groups]
+        self._voices = label_voices(members, pieces, self._same, taken)
 
-    def _labelled(
-        self, groups: list[list[_Piece]], pieces: list[_Piece]
-    ) -> list[tuple[str, list[_Piece]]]:
-        """Give the groups the labels that change least, and each of the host's people a voice."""
-        taught: dict[str, list[_Piece]] = {}
-        for piece in pieces:
-            if (
-                (piece.pinned or piece.example)
-                and piece.label
-                and piece.end - piece.start >= _TEACHES
-            ):
-                taught.setdefault(str(self._person(piece.label)), []).append(piece)
-        labels = self._inherited(groups)
-        for person, examples in taught.items():
-            for index, group in enumerate(groups):
-                part = _seconds(piece for piece in group if piece in examples)
-                if (
-                    labels[index] not in taught
-                    and part
-                    and (person not in labels or part > 0.4 * _seconds(group))
-                ):
-                    labels[index] = person
-
-        in_use = {*labels, *self._hosts, *(piece.label for piece in self._pieces.values())}
-        unused = (label for label in map(voice_label, itertools.count(1)) if label not in in_use)
-        all_examples = {piece for examples in taught.values() for piece in examples}
-        voices = []
-        for label, group in sorted(
-            zip(labels, groups, strict=True), key=lambda pair: min(p.start for p in pair[1])
-        ):
-            members = [p for p in group if p not in all_examples or self._person(p.label) == label]
-            voices += [(label or next(unused), members)] if members else []
-        found = {piece for _, members in voices for piece in members}
-        for person, examples in taught.items():
-            strays = [piece for piece in examples if piece not in found]
-            own = next((members for label, members in voices if label == person), None)
-            if own is None:
-                voices.append((person, strays))
-            else:
-                own += strays
-        return voices
-
-    def _inherited(self, groups: list[list[_Piece]]) -> list[str | None]:
-        people = sorted({str(self._person(p.label)) for group in groups for p in group if p.label})
-        shared = np.zeros((len(groups), len(people)))
-        for row, group in enumerate(groups):
-            for piece in group:
-                if piece.label:
-                    shared[row, people.index(str(self._person(piece.label)))] += (
-                        piece.end - piece.start
-                    )
-        labels: list[str | None] = [None] * len(groups)
-        for row, column in zip(*linear_sum_assignment(shared, maximize=True), strict=True):
-            labels[row] = people[column] if shared[row, column] else None
-        return labels
-
-    def _better_labels(self, pieces: list[_Piece], final: bool) -> list[tuple[_Piece, str | None]]:
+    def _better_labels(self, pieces: list[Spoken], final: bool) -> list[tuple[Spoken, str | None]]:
         if not (self._voices and pieces):
             return []
         everyone = [*pieces, *(piece for _, members in self._voices for piece in members)]
@@ -242,7 +172,7 @@ class Speakers:
             [False] + [b.start - a.end < _CLOSE for a, b in itertools.pairwise(pieces)]
         )
         table = chances(prints.take(np.arange(len(pieces))), prints.pooled(rows), follows)
-        changes: list[tuple[_Piece, str | None]] = []
+        changes: list[tuple[Spoken, str | None]] = []
         for piece, row in zip(pieces, table.tolist(), strict=True):
             by_label: dict[str | None, float] = {}
             for (label, _), chance in zip(self._voices, row, strict=False):
@@ -259,13 +189,9 @@ class Speakers:
         return changes
 
 
-def _seconds(pieces: Iterable[_Piece]) -> float:
-    return sum(piece.end - piece.start for piece in pieces)
-
-
-def _prints(pieces: list[_Piece]) -> Prints:
+def _prints(pieces: list[Spoken]) -> Prints:
     """A piece too short for a voiceprint counts as one that says nothing."""
     blank = np.ones_like(next(p.voiceprint for p in pieces if p.voiceprint is not None))
     vectors = [blank if piece.voiceprint is None else piece.voiceprint for piece in pieces]
-    seconds = [1e-4 if piece.voiceprint is None else piece.end - piece.start for piece in pieces]
+    seconds = [1e-4 if piece.voiceprint is None else piece.seconds for piece in pieces]
     return Prints.of(np.stack(vectors), np.array(seconds))

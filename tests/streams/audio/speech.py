@@ -117,3 +117,20 @@ def _cached(name, make):
             make(path.with_suffix(".draft"))
             path.with_suffix(".draft").rename(path)
     return path
+
+
+def who_said(utterances, lines=None):
+    """For each line of the script, the speakers of the utterances that lie within it."""
+    at, speakers = 0, []
+    for line in _lines(3)[:lines]:
+        start, at = at + PAUSE, at + PAUSE + len(line) / RATE
+        inside = [u for u in utterances if start < (u.start + u.end) / 2 < at]
+        speakers.append({utterance.speaker for utterance in inside})
+    return speakers
+
+
+def errors(utterances, lines=None):
+    """The share of the script's words that were heard wrongly, missed or added."""
+    from streams.audio.evaluation.scoring import word_errors
+
+    return word_errors([text for _, text in SCRIPT[:lines]], [u.text for u in utterances])
