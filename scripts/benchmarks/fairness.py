@@ -17,10 +17,10 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from assistant.messages import Correct, Utterance
+from assistant.messages import Correct, Join, Utterance
 from scripts.benchmarks.live import first_seen, recorded, rows_of, scratch
 from scripts.benchmarks.table import Row, show
-from tests.streams.servers import Address, ServerProcess, pushed
+from tests.streams.servers import Address, ServerProcess, make_token, pushed
 
 PARTICIPANTS = 300
 REPLAYS = 4
@@ -32,22 +32,18 @@ def measure() -> Iterator[Row]:
 
 
 async def _measure() -> AsyncIterator[Row]:
-    small = iter(first_seen(recorded("icsi/Bed010", "icsi/Bro016", "icsi/Bed002")))
+    small = itertools.cycle(first_seen(recorded("icsi/Bed010", "icsi/Bro016", "icsi/Bed002")))
     loop, spawn = asyncio.get_running_loop(), multiprocessing.get_context("spawn")
     with (
         scratch() as folder,
         ServerProcess(folder) as server,
         ProcessPoolExecutor(1, spawn) as load,
     ):
-        speech = recorded("icsi/Bmr005", "icsi/Bmr006")
-        await server.publish("large", _spoken_by(speech[:1400], PARTICIPANTS))
-        await server.publish(
-            "long", [replace(said, split=False, id=None) for said in speech[:2000]]
-        )
-        links = [{"speaker": f"Person {number}"} for number in range(PARTICIPANTS)]
-        tokens = [
-            (await server.ask("POST", "/v1/meetings/large/links", each))["token"] for each in links
-        ]
+        speech, names = recorded("icsi/Bmr005", "icsi/Bmr006"), _names(PARTICIPANTS)
+        await server.publish("large", [*map(Join, names), *_spoken_by(speech[:1400], 20)])
+        long = [replace(said, split=False, id=None) for said in speech[:2000]]
+        await server.publish("long", long)
+        tokens = [await make_token(server.data, "participant", "large", name) for name in names]
 
         alone = await _p99_during(asyncio.sleep(4), server, small)
         yield Row("A small meeting's p99 from utterance to event, alone", alone)
@@ -64,9 +60,13 @@ async def _measure() -> AsyncIterator[Row]:
         yield Row("The small meeting's p99 meanwhile", p99)
 
 
+def _names(people: int) -> list[str]:
+    return [f"Person {number}" for number in range(people)]
+
+
 def _spoken_by(speech: list[Utterance], people: int) -> list[Utterance]:
-    rng = random.Random(people)
-    return [Utterance(f"Person {rng.randrange(people)}", said.text) for said in speech]
+    rng, names = random.Random(people), _names(people)
+    return [Utterance(rng.choice(names), said.text) for said in speech]
 
 
 async def _p99_during(work: Awaitable[object], server: Address, said: Iterator[Utterance]) -> float:
