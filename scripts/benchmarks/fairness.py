@@ -41,7 +41,7 @@ async def _measure() -> AsyncIterator[Row]:
     ):
         speech, names = recorded("icsi/Bmr005", "icsi/Bmr006"), _names(PARTICIPANTS)
         await server.publish("large", [*map(Join, names), *_spoken_by(speech[:1400], 20)])
-        long = [replace(said, split=False, id=None) for said in speech[:2000]]
+        long = [replace(said, split=False, id=str(n)) for n, said in enumerate(speech[:2000])]
         await server.publish("long", long)
         tokens = [await make_token(server.data, "participant", "large", name) for name in names]
 
@@ -126,7 +126,7 @@ async def _corrections(server: Address) -> float:
         state = await pushed(page, bool)
         for number in range(1, 6):
             began, seen = time.perf_counter(), state["revision"]
-            await server.ask("POST", "/v1/meetings/long/ingest", Correct(f"#{number}", speaker="Z"))
+            await server.ask("POST", "/v1/meetings/long/ingest", Correct(str(number), speaker="Z"))
             state = await pushed(page, lambda state, seen=seen: state["revision"] > seen)
             times.append(time.perf_counter() - began)
             await asyncio.sleep(1)
