@@ -59,8 +59,9 @@ FORMS = {
     "growing": Form("growing roster", announced=False, emphasis=1),
     "audience": Form("with listeners", reshape.with_listeners, every=40, emphasis=0.7),
     "crowd": Form("10 to 30 people", reshape.crowded, 40, emphasis=0.5, corpora=(AMI, ICSI)),
-    # Or else the style of a transcript would tell how steady its meeting is.
+    # Without these two, the style of a transcript would tell how steady its meeting is.
     "shuffled": Form("turns shuffled", reshape.shuffled, emphasis=1),
+    "recast": Form("parts swapped", reshape.recast, emphasis=1),
     "mixed": Form("mixed", _mixed, every=10, emphasis=2),
     "unpunctuated": Form("unpunctuated captions", _unpunctuated, corpora=(AMI, CALLS)),
 }

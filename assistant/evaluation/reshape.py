@@ -47,6 +47,21 @@ def shuffled(speech: Speech, rng: Random) -> Speech:
     return moved
 
 
+def recast(speech: Speech, rng: Random) -> Speech:
+    """A few of the group, who swap parts now and then, so that no share holds for long."""
+    ranked = Counter(said.speaker for said in speech).most_common(rng.randint(2, 6))
+    people = [name for name, _ in ranked]
+    words_per_part = rng.choice([500, 1000, 2000])
+    player, moved = {name: name for name in people}, []
+    for name, run in groupby(speech, lambda said: said.speaker):
+        if name in player:
+            turn = [replace(said, speaker=player[name]) for said in run]
+            moved += turn
+            if rng.random() < sum(len(said.text) / 5 for said in turn) / words_per_part:
+                player = dict(zip(people, rng.sample(people, len(people)), strict=True))
+    return moved
+
+
 def crowded(speech: Speech, rng: Random) -> list[Message]:
     """A group of 10 to 30: each part but the largest is shared out, and some only listen."""
     ranked = [name for name, _ in Counter(said.speaker for said in speech).most_common()]
