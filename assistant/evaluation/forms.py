@@ -47,6 +47,13 @@ def _turns(speech: Speech, _: Random) -> Speech:
     return reshape.as_turns(reshape.tidied(speech))
 
 
+def _rounds(speech: Speech, rng: Random) -> Speech:
+    speech = reshape.in_rounds(reshape.tidied(speech), rng)
+    for change in (reshape.foreign, reshape.untimed):
+        speech = change(speech) if rng.random() < 0.5 else speech
+    return speech
+
+
 def _unpunctuated(speech: Speech, rng: Random) -> Speech:
     return reshape.unpunctuated(reshape.as_captions(speech, rng))
 
@@ -59,9 +66,10 @@ FORMS = {
     "growing": Form("growing roster", announced=False, emphasis=1),
     "audience": Form("with listeners", reshape.with_listeners, every=40, emphasis=0.7),
     "crowd": Form("10 to 30 people", reshape.crowded, 40, emphasis=0.5, corpora=(AMI, ICSI)),
-    # Without these two, the style of a transcript would tell how steady its meeting is.
+    # Without these three, the style of a transcript would tell how steady its meeting is.
     "shuffled": Form("turns shuffled", reshape.shuffled, emphasis=1),
     "recast": Form("parts swapped", reshape.recast, emphasis=1),
+    "rounds": Form("in rounds", _rounds, emphasis=1),
     "mixed": Form("mixed", _mixed, every=10, emphasis=2),
     "unpunctuated": Form("unpunctuated captions", _unpunctuated, corpora=(AMI, CALLS)),
 }

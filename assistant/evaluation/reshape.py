@@ -6,7 +6,7 @@ also learns from, and is scored on, these versions.
 
 import codecs
 import re
-from collections import Counter
+from collections import Counter, deque
 from itertools import groupby
 from random import Random
 
@@ -37,14 +37,20 @@ def shuffled(speech: Speech, rng: Random) -> Speech:
     """The turns in a random order, so that everyone's share holds throughout."""
     turns = [list(run) for _, run in groupby(speech, lambda said: said.speaker)]
     rng.shuffle(turns)
-    moved, now = [], 0.0
-    for turn in turns:
-        shift = now - (turn[0].start or 0)
-        for said in turn:
-            start, end = (None if t is None else max(t + shift, 0) for t in (said.start, said.end))
-            moved.append(replace(said, start=start, end=end))
-        now = (moved[-1].end or now) + rng.uniform(-0.5, 1.2)
-    return moved
+    return _retimed(turns, rng)
+
+
+def in_rounds(speech: Speech, rng: Random) -> Speech:
+    """As in a debate or an interview: people take turns in order, each at their own length."""
+    ranked = Counter(said.speaker for said in speech).most_common(rng.randint(2, 6))
+    waiting = {name: deque(said for said in speech if said.speaker == name) for name, _ in ranked}
+    per_round = rng.uniform(8, 50) / sum(count for _, count in ranked)
+    turns = []
+    while all(waiting.values()):
+        for name, count in ranked:
+            length = min(round(count * per_round * rng.lognormvariate(-0.2, 0.6)), len(waiting[name]))
+            turns.append([waiting[name].popleft() for _ in range(length)])
+    return _retimed([turn for turn in turns if turn], rng)
 
 
 def recast(speech: Speech, rng: Random) -> Speech:
@@ -130,6 +136,17 @@ def foreign(speech: Speech) -> Speech:
 
 def untimed(speech: Speech) -> Speech:
     return [replace(said, start=None, end=None) for said in speech]
+
+
+def _retimed(turns: list[Speech], rng: Random) -> Speech:
+    """One utterance after another, each as long as it was."""
+    moved, now = [], 0.0
+    for said in (said for turn in turns for said in turn):
+        shift = now - (said.start or 0)
+        start, end = (None if t is None else max(t + shift, 0) for t in (said.start, said.end))
+        moved.append(replace(said, start=start, end=end))
+        now = (end or now) + rng.uniform(-0.3, 1)
+    return moved
 
 
 def _speakers(speech: Speech) -> list[str]:

@@ -30,7 +30,7 @@ LEAST_TO_ADAPT = 10
 LEAST_FOR_PAPER = 100
 LEAST_FROM_SCRATCH = 1000
 
-_EMPHASIS = {AMI: 5, CALLS: 4, ICSI: 2, CABNC: 2}  # the small corpora have 1
+_EMPHASIS = {AMI: 9, CALLS: 5, ICSI: 2, CABNC: 2}  # the small corpora have 1
 _SCALING_ROWS = 30_000
 _NUDGE_A_WINDOW, _MOST_NUDGE = 5e-8, 2e-4  # learning rates
 _FIRMER = (Recipe(steps=300, moments=32, rate=3e-4), Recipe(steps=800, moments=32, rate=1e-3))
