@@ -19,6 +19,7 @@ from assistant.forecast.examples import Examples
 from assistant.limits import WINDOW_ACTS
 from assistant.messages import Describe, Message, Utterance
 from assistant.recording import as_recorded
+from assistant.series.usual import usual_shares
 
 OWN = "transcripts"  # the corpus that a user's own meetings belong to
 
@@ -74,7 +75,7 @@ def corpus_dataset(
     """Every meeting in every form."""
     tasks = [
         partial(_corpus_examples, meeting, usual, cache)
-        for meeting, usual in zip(meetings, usual_shares(meetings), strict=True)
+        for meeting, usual in zip(meetings, usual_shares_in(meetings), strict=True)
     ]
     return Dataset.of(
         [part for parts in workers.run("Gathering examples", tasks) for part in parts]
@@ -94,14 +95,15 @@ def paper_dataset(
     return Dataset.of(list(zip(origins, workers.run("Measuring graphs", tasks), strict=True)))
 
 
-def usual_shares(meetings: Sequence[CorpusMeeting]) -> Iterator[dict[str, float]]:
+def usual_shares_in(meetings: Sequence[CorpusMeeting]) -> Iterator[dict[str, float]]:
     """For each meeting, people's shares of the acts in the earlier meetings of its series."""
-    earlier: defaultdict[tuple[str, str | None], Counter[str]] = defaultdict(Counter)
+    series: defaultdict[tuple[str, str | None], list[dict[str, float]]] = defaultdict(list)
     for meeting in meetings:
-        acts = earlier[meeting.corpus, meeting.series]
-        yield {name: count / acts.total() for name, count in acts.items()}
+        earlier = series[meeting.corpus, meeting.series]
+        yield usual_shares(earlier)
         if meeting.series:
-            acts.update(each.speaker for each in acts_in(meeting.speech)[1] if each.opens)
+            acts = Counter(each.speaker for each in acts_in(meeting.speech)[1] if each.opens)
+            earlier.append({name: count / acts.total() for name, count in acts.items()})
 
 
 def own_dataset(

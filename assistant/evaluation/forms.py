@@ -69,7 +69,7 @@ FORMS = {
     # Without these three, the style of a transcript would tell how steady its meeting is.
     "shuffled": Form("turns shuffled", reshape.shuffled, emphasis=1),
     "recast": Form("parts swapped", reshape.recast, emphasis=1),
-    "rounds": Form("in rounds", _rounds, emphasis=1),
+    "rounds": Form("in rounds", _rounds, emphasis=1.5),
     "mixed": Form("mixed", _mixed, every=10, emphasis=2),
     "unpunctuated": Form("unpunctuated captions", _unpunctuated, corpora=(AMI, CALLS)),
 }

@@ -48,7 +48,9 @@ def in_rounds(speech: Speech, rng: Random) -> Speech:
     turns = []
     while all(waiting.values()):
         for name, count in ranked:
-            length = min(round(count * per_round * rng.lognormvariate(-0.2, 0.6)), len(waiting[name]))
+            length = min(
+                round(count * per_round * rng.lognormvariate(-0.2, 0.6)), len(waiting[name])
+            )
             turns.append([waiting[name].popleft() for _ in range(length)])
     return _retimed([turn for turn in turns if turn], rng)
 

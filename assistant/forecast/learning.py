@@ -15,7 +15,7 @@ _MASKS = 2048  # rows of dropout masks, drawn once: drawing them afresh costs as
 
 
 class Recipe(NamedTuple):
-    steps: int = 8000
+    steps: int = 5000
     moments: int = 64  # in a batch
     rate: float = 1.5e-3  # at its height; it falls to 0
     decay: float = 0.3  # towards 0, or towards the weights that learning began from

@@ -9,8 +9,6 @@ from typing import Any
 from assistant.speech.lexicon import word_set
 from assistant.speech.words import words_of
 
-MULTILINGUAL_ENCODER = "paraphrase-multilingual-MiniLM-L12-v2"
-
 # Common in English and rare in its neighbours: about a third of all words in a meeting.
 _ENGLISH = word_set(
     "the and you that it it's that's to of this have be but with what not they think yeah yes "
@@ -26,6 +24,7 @@ _STRETCH = 10  # words that are judged together
 _OTHER_SCRIPT = 12  # letters, which make a stretch too
 _ENGLISH_SHARE = 0.1  # of a stretch; English speech seldom has fewer of `_ENGLISH`
 _TO_LEAVE, _TO_RETURN = 0.4, 0.25  # shares of the meeting's words that do not look English
+_SMALL_TALK = 0.45  # of a sample's words are English stop words
 _PROOF_SHARE = 0.2  # of a short sample must be stop words of the language that it is taken for
 _LONG_SAMPLE = 40  # words, which need no such proof
 _MOST_CHARS = 2000  # of a text, and of the sample
@@ -85,10 +84,6 @@ def detect_language(texts: Iterable[str]) -> str:
     return detector.language
 
 
-def is_english(text: str) -> bool:
-    return detect_language([text]) == "en"
-
-
 @lru_cache(maxsize=64)
 def stop_words(language: str | None) -> frozenset[str]:
     """Function words and fillers, as `words_of` spells them. English ones are always among them.
@@ -115,9 +110,11 @@ def _library_words(language: str) -> frozenset[str]:
 
 @lru_cache(maxsize=256)  # a replay asks again
 def _language_of(sample: str) -> str:
-    """English where the sample is short and could as well be a list of terms."""
-    language: str = _identifier().classify(sample)[0]
+    """English where the sample is small talk, or short and perhaps only a list of terms."""
     words = words_of(_NO_EVIDENCE.sub(" ", sample))
+    if sum(word in _listed("english") for word in words) >= _SMALL_TALK * len(words):
+        return "en"
+    language: str = _identifier().classify(sample)[0]
     if len(words) >= _LONG_SAMPLE:
         return language
     own = _library_words(language)

@@ -10,7 +10,7 @@ from assistant import InputError, as_recorded
 from assistant.evaluation import cache, dataset, training
 from assistant.evaluation.cache import Cache
 from assistant.evaluation.corpora import AMI, CALLS, FOLDS, PAPER_SIZED_TEST, CorpusMeeting
-from assistant.evaluation.dataset import corpus_dataset, own_dataset, paper_dataset, usual_shares
+from assistant.evaluation.dataset import corpus_dataset, own_dataset, paper_dataset, usual_shares_in
 from assistant.evaluation.experiments import CorpusExperiments
 from assistant.evaluation.forecasts import out_of_fold
 from assistant.evaluation.recorder import acts_in, record
@@ -86,8 +86,8 @@ def test_a_corpus_that_is_left_out_teaches_its_model_nothing():
 
 def test_usual_shares_come_from_earlier_meetings_of_the_same_series_alone():
     names = [said.speaker for said in CALLED[0].speech]
-    expected = {name: names.count(name) / len(names) for name in TRIO}
-    assert list(usual_shares([*CALLED, *MEETINGS[:2]])) == [{}, expected, {}, {}]
+    expected = {name: round(names.count(name) / len(names), 4) for name in TRIO}
+    assert list(usual_shares_in([*CALLED, *MEETINGS[:2]])) == [{}, expected, {}, {}]
 
 
 def test_cached_models_serve_only_the_same_examples(tmp_path):

@@ -66,7 +66,7 @@ def test_real_meetings_have_their_language_from_the_start(corpora, corpus, langu
 def test_an_english_meeting_loads_no_library():
     code = (
         "import sys; from assistant.speech.language import *;"
-        f"stop_words(detect_language([{ENGLISH!r}]));"
+        f"stop_words(detect_language(['Are we ready?'] * 20 + [{ENGLISH!r}]));"
         "sys.exit(bool({'py3langid', 'stopwordsiso'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
