@@ -36,6 +36,7 @@ class Cache:
     """Keeps its entries under `folder`, and clears out those that other code made."""
 
     def __init__(self, folder: Path) -> None:
+        self.root = folder
         self._folder = folder / f"examples-{_code_digest(_SOURCES)}"
         for other in folder.glob(f"examples-{'[0-9a-f]' * 16}"):
             if other != self._folder:

@@ -8,15 +8,16 @@ import numpy as np
 from assistant.encoders import load_encoder
 from assistant.errors import InputError
 from assistant.evaluation import forecasts, unseen
-from assistant.evaluation.alerts import score_alerts
+from assistant.evaluation.alerts_tables import alert_tables
 from assistant.evaluation.cache import Cache
-from assistant.evaluation.corpora import AMI, CALLS, FOLDS, PAPER_SIZED_TEST, CorpusMeeting
+from assistant.evaluation.chapters import chapter_tables
+from assistant.evaluation.corpora import AMI, CALLS, FOLDS, CorpusMeeting
 from assistant.evaluation.dataset import Dataset, corpus_dataset, own_dataset, paper_dataset
 from assistant.evaluation.forecasts import DEFAULT, GIVEN, PAPER
 from assistant.evaluation.forms import PLAIN
 from assistant.evaluation.mishearing import mishearing_table
 from assistant.evaluation.paper import paper_out_of_fold, paper_tables
-from assistant.evaluation.tables import Table, cells
+from assistant.evaluation.tables import Table
 from assistant.evaluation.training import (
     LEAST_TO_ADAPT,
     adapt,
@@ -26,13 +27,10 @@ from assistant.evaluation.training import (
     windows_in,
 )
 from assistant.evaluation.workers import Workers
-from assistant.events import Event
 from assistant.forecast import Model, load_ensemble, load_forecaster
 from assistant.forecast.distribution import Prediction
 from assistant.forecast.ensemble import Ensemble
-from assistant.meeting import Meeting
 from assistant.messages import Message
-from assistant.recording import as_recorded
 
 
 class CorpusExperiments:
@@ -51,6 +49,7 @@ class CorpusExperiments:
         self._meetings = meetings
         self._workers = workers
         self._cache = cache
+        self._folder = cache.root if cache else None
         self._model = model
 
     def paper(self) -> Iterator[Table]:
@@ -80,16 +79,14 @@ class CorpusExperiments:
         yield forecasts.ablation_table(self._dataset, self._workers)
 
     def alerts(self) -> Iterator[Table]:
-        encoder, by_fold = load_encoder(), self._by_fold  # a missing encoder is told of first
-        heard = []
-        for each in self._workers.watch(self._meetings, "Raising alerts", len(self._meetings)):
-            meeting = Meeting(encoder=encoder, forecaster=by_fold[each.fold], graphs=False)
-            events = meeting.run(as_recorded(each.speech))
-            heard.append((each, [event for event in events if event.type != "forecast"]))
-        for corpus in dict.fromkeys(each.corpus for each in self._meetings):
-            yield _alert_table(corpus, [pair for pair in heard if pair[0].corpus == corpus])
-        unused = [pair for pair in heard if pair[0].group in PAPER_SIZED_TEST]
-        yield _alert_table("the groups of paper_sized_test alone", unused)
+        load_encoder()  # so that a missing one is told of before any training
+        yield from alert_tables(self._meetings, self._workers, self._unseen_by, self._folder)
+
+    def chapters(self) -> Iterator[Table]:
+        yield from chapter_tables(self._meetings, self._workers, self._folder)
+
+    def _unseen_by(self, meeting: CorpusMeeting) -> Ensemble:
+        return self._without.get(meeting.corpus) or self._by_fold[meeting.fold]
 
     @cached_property
     def _paper_dataset(self) -> Dataset:
@@ -145,17 +142,3 @@ def own_tables(
     title = f"R² on {windows_in(dataset):,} windows of these meetings"
     yield forecasts.accuracy_table(title, scored, {n: p.acts for n, p in predictions.items()})
     yield unseen.calibration_table({n: (scored, p) for n, p in predictions.items()}, "Method")
-
-
-def _alert_table(where: str, heard: Sequence[tuple[CorpusMeeting, list[Event]]]) -> Table:
-    rows = [
-        [
-            score.kind,
-            f"{score.raised:,}",
-            *cells((score.per_hour, score.median_per_hour), ".2f"),
-            *cells((score.precision, score.recall, score.chance), ".1%"),
-        ]
-        for score in score_alerts((events, meeting.topic_starts) for meeting, events in heard)
-    ]
-    header = ["Kind", "Raised", "An hour", "In the median meeting", "Right", "Recall", "Chance"]
-    return Table(f"Alerts on {where}, with default settings", header, rows)

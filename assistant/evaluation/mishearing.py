@@ -27,16 +27,16 @@ class Errors(NamedTuple):
 # As measured in docs/listening.md.
 HEARING = {
     "no errors": Errors(),
-    "own microphones": Errors(words=0.1, wrong_speaker=0.03),
-    "one shared microphone": Errors(words=0.1, wrong_speaker=0.1, unknown_speaker=0.1),
+    "own microphones": Errors(words=0.26, wrong_speaker=0.01),
+    "one shared microphone": Errors(words=0.26, wrong_speaker=0.08, unknown_speaker=0.02),
 }
 
 
 def misheard(meeting: CorpusMeeting, errors: Errors) -> Speech:
     """The same utterances in the same order, with errors drawn independently.
 
-    Of the wrong words, three in five are swapped for another of the meeting, one is lost, and one
-    is added. A wrong speaker is any of the others.
+    Of the wrong words, half are lost, two in five are swapped for another of the meeting, and the
+    rest are added. A wrong speaker is any of the others.
     """
     rng = Random(meeting.id)
     vocabulary = [word for said in meeting.speech for word in said.text.split()]
@@ -46,7 +46,7 @@ def misheard(meeting: CorpusMeeting, errors: Errors) -> Speech:
         if rng.random() >= errors.words:
             return [word]
         other = rng.choice(vocabulary)
-        return rng.choices([[other], [], [word, other]], [3, 1, 1])[0]
+        return rng.choices([[other], [], [word, other]], [4, 5, 1])[0]
 
     speech = []
     for said in meeting.speech:

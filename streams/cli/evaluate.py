@@ -1,10 +1,12 @@
-"""`evaluate`: score forecasts and alerts beside their baselines."""
+"""`evaluate`: score forecasts, alerts, chapters and listening beside their baselines."""
 
-from itertools import chain
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from streams.audio.settings import AudioSettings, require_extra
 from streams.cli.inputs import input_options
 from streams.cli.learning import (
     corpora_among,
@@ -14,30 +16,40 @@ from streams.cli.learning import (
     open_workers,
     read_meetings,
 )
+from streams.cli.listen import audio_options
 from streams.transcripts import ReadOptions
 
-_EXPERIMENTS = ("paper", "forecasts", "unseen", "robustness", "mishearing", "ablation", "alerts")
+if TYPE_CHECKING:
+    from assistant.evaluation.tables import Table
+
+_EXPERIMENTS = (
+    "paper", "forecasts", "unseen", "robustness", "mishearing", "ablation", "alerts", "chapters",
+)  # fmt: skip
+_AUDIO = "audio"  # needs its extra and its models, so it runs only when asked for
 
 
 @click.command()
 @click.option(
     "--only",
     multiple=True,
-    type=click.Choice(_EXPERIMENTS, case_sensitive=False),
-    help="Run this experiment on the corpora. May be repeated.  [default: all]",
+    type=click.Choice([*_EXPERIMENTS, _AUDIO], case_sensitive=False),
+    help="Run this experiment on the corpora. May be repeated.  [default: all but audio]",
 )
 @click.option("--model", metavar="FILE", help="Also score this model.")
+@audio_options
 @learning_options
 @input_options
 def evaluate(
     paths: tuple[Path, ...],
     only: tuple[str, ...],
     model: str | None,
+    speech_model: str,
+    voice_model: Path | None,
     jobs: int | None,
     no_cache: bool,
     read_options: ReadOptions,
 ) -> None:
-    """Print how well forecasts do, beside the baselines.
+    """Print how well forecasts, alerts and chapters do, beside the baselines.
 
     PATH is the AMI archive or the corpora's folder, for the paper's experiment and this project's.
     Or it is your own transcripts, as files or folders, on which the shipped models are scored.
@@ -49,13 +61,25 @@ def evaluate(
     if only and not corpora:
         raise click.UsageError("--only goes with the AMI archive or the corpora's folder")
 
-    if corpora:
-        given, cache = load_ensemble(model) if model else None, open_cache(no_cache=no_cache)
-        run = CorpusExperiments(open_corpora(corpora), workers, cache, given)
-        chosen = (name for name in _EXPERIMENTS if name in only or not only)
-        tables = chain.from_iterable(getattr(run, name)() for name in chosen)
-    else:
+    if not corpora:
         forecaster = load_forecaster(model) if model else None
-        tables = chain(own_tables(read_meetings(paths, read_options), forecaster, workers))
-    for table in (table for table in tables if table.rows):
-        click.echo(f"{table}\n")
+        _show(own_tables(read_meetings(paths, read_options), forecaster, workers))
+        return
+
+    if _AUDIO in only:
+        require_extra()
+    if chosen := [name for name in _EXPERIMENTS if name in only or not only]:
+        given, cache = load_ensemble(model) if model else None, open_cache(no_cache=no_cache)
+        experiments = CorpusExperiments(open_corpora(corpora), workers, cache, given)
+        for name in chosen:
+            _show(getattr(experiments, name)())
+    if _AUDIO in only:
+        from streams.audio.evaluation.accuracy import tables
+
+        _show(tables(corpora, AudioSettings(speech_model=speech_model, voice_model=voice_model)))
+
+
+def _show(tables: Iterable["Table"]) -> None:
+    for table in tables:
+        if table.rows:  # or else its corpora are missing
+            click.echo(f"{table}\n")

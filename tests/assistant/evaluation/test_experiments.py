@@ -53,7 +53,7 @@ def experiments():
         ("mishearing", ["One shared microphone", "| calls "]),
         ("robustness", ["AMI, cut at pauses", "AMI, growing roster", "calls, in its series"]),
         ("ablation", ["without called", "shares alone"]),
-        ("alerts", ["going_quiet", "topic_shift"]),
+        ("alerts", ["going_quiet", "Alerts per hour"]),
     ],
 )
 def test_each_experiment_makes_its_tables(experiments, name, expected):
