@@ -10,6 +10,7 @@ NAMES = (
     "forecasts",
     "serving",
     "capacity",
+    "fairness",
     "storage",
     "cluster",
     "readers",
