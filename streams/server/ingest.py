@@ -5,10 +5,11 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 import msgspec
+from msgspec import UNSET
 
 from assistant.errors import InputError
 from assistant.limits import MAX_ID_CHARS
-from assistant.messages import Chat, Utterance, parse_json, to_message
+from assistant.messages import Chat, Describe, Utterance, parse_json, to_message
 from streams import metrics
 from streams.hosting.intake import Answer, Intake, answered
 from streams.journal.records import Refusal
@@ -20,14 +21,19 @@ IN_FLIGHT = 128  # beyond this a publisher is not read from, which slows it down
 Submitted = tuple[str | None, Answer]  # a message's id, and its answer to come
 
 
+def series_forbidden() -> InputError:
+    """A meeting learns the names and shares of its series, which its host could then read."""
+    return InputError("forbidden", "a host's token cannot move its meeting to another series")
+
+
 @dataclass(frozen=True)
 class Publisher:
-    """A sender of messages to one meeting. `speaks` says whether it may speak for people."""
+    """A sender of messages to one meeting. A host may correct it, but not speak in it."""
 
     intake: Intake
     meeting: str
     incarnation: int
-    speaks: bool
+    is_host: bool
 
     def submit_json(self, text: str) -> Submitted:
         try:
@@ -40,8 +46,10 @@ class Publisher:
         """Submit decoded JSON as a message."""
         try:
             message = to_message(fields)
-            if isinstance(message, Utterance | Chat) and not self.speaks:
+            if isinstance(message, Utterance | Chat) and self.is_host:
                 raise InputError("forbidden", "only a publisher may send utterances and chat")
+            if isinstance(message, Describe) and message.series is not UNSET and self.is_host:
+                raise series_forbidden()
         except InputError as error:
             return id_in(fields), answered(Refusal.of(error))
         return message.id, self.intake.submit(self.meeting, message, self.incarnation)

@@ -69,8 +69,8 @@ async def by_post(request: RequestContext) -> Response:
 
 
 def _publisher(request: RequestContext) -> Publisher:
-    intake, speaks = request.services.intake, request.role != "host"
-    return Publisher(intake, request.meeting, request.incarnation, speaks)
+    intake, is_host = request.services.intake, request.role == "host"
+    return Publisher(intake, request.meeting, request.incarnation, is_host)
 
 
 def _submissions(

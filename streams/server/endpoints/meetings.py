@@ -13,6 +13,7 @@ from assistant.messages import MEETING_ID, Describe, Join, check_meeting_id
 from streams.hosting.catalogue import Listing
 from streams.server.context import RequestContext
 from streams.server.endpoint import Endpoint
+from streams.server.ingest import series_forbidden
 from streams.transcripts.recording import meeting_id
 
 _Id = Annotated[str, msgspec.Meta(extra_json_schema={"pattern": f"^{MEETING_ID.pattern}$"})]
@@ -114,7 +115,9 @@ async def describe(request: RequestContext) -> MeetingInfo:
 async def change(request: RequestContext) -> MeetingInfo:
     """Change a meeting's title, series, date or language, also after its end."""
     changes = asdict(await request.json(Changes))
-    await request.summary()
+    summary = await request.summary()
+    if request.role == "host" and changes["series"] not in (UNSET, None, summary.series):
+        raise series_forbidden()
     if any(value is not UNSET for value in changes.values()):
         await request.store([Describe(**changes)])
     return await _described(request, request.meeting)

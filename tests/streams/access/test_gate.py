@@ -193,6 +193,16 @@ async def test_a_host_renames_but_does_not_speak_for_others(tmp_path):
             assert renamed["type"] == "ack"
 
 
+async def test_a_host_cannot_reach_other_meetings_people_through_a_series(tmp_path):
+    async with serving(tmp_path) as server:
+        await server.ask("POST", "/v1/meetings", {"id": "m", "series": "Weekly"})
+        host = await make_token(tmp_path, "host", "m")
+        await server.ask("PATCH", M, {"title": "Plans", "series": "Weekly"}, host)
+        assert (await server.call("PATCH", M, {"series": "Board"}, host))[0] == 403
+        moved = {"type": "describe", "series": "Board"}
+        assert (await server.call("POST", f"{M}/ingest", moved, host))[0] == 403
+
+
 async def test_a_connection_ends_with_its_token(tmp_path):
     async with serving(tmp_path) as server:
         with pytest.raises(ClientError, match="expired"):

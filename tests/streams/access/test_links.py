@@ -8,6 +8,7 @@ import pytest
 
 from assistant import End, Rename, Utterance
 from streams.server.certificate import own_certificate
+from tests.streams.brokers import nats_nodes
 from tests.streams.servers import (
     ServerProcess,
     bearer,
@@ -130,3 +131,22 @@ def test_the_certificate_is_kept_until_the_address_changes(tmp_path):
     first = own_certificate(tmp_path, ["192.0.2.7"]).read_bytes()
     assert own_certificate(tmp_path, ["192.0.2.7"]).read_bytes() == first
     assert own_certificate(tmp_path, ["192.0.2.8"]).read_bytes() != first
+
+
+async def test_links_and_deletion_reach_every_server_of_a_cluster(tmp_path):
+    with nats_nodes(tmp_path) as (_, url):
+        async with serving(tmp_path, nats=url) as first, serving(tmp_path, nats=url) as second:
+            await first.ask("POST", "/v1/meetings", {"id": "m"})
+            invitation = await first.ask("POST", f"{M}/invitation")
+            _, bo = await join(second, invitation, "Bo")
+            assert (await join(first, invitation, "bo"))[0] == 409
+            page, publisher = [
+                await second.socket(f"{M}/state", bo["token"]),
+                await second.socket(f"{M}/ingest"),
+            ]
+            await first.publish("m", [Utterance("Bo", "Hello.")])
+            await pushed(page, lambda state: state["people"][0]["acts"] == 1)
+            await first.ask("DELETE", f"{M}/links/{bo['id']}")
+            assert await close_code(page) == 4401
+            await first.ask("DELETE", M)
+            assert await close_code(publisher) == 4404
