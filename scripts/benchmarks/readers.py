@@ -14,7 +14,13 @@ from assistant.messages import Utterance
 from assistant.speech.acts import ActSplitter
 from scripts.benchmarks.table import Row, corpora, seconds, show
 from scripts.score_acts import as_event
-from streams.transcripts import MAX_FILE_BYTES, parse_recordings
+from streams.transcripts import (
+    MAX_FILE_BYTES,
+    parse_recordings,
+    read_recordings,
+    read_table,
+    transcript_files,
+)
 from tests.streams.one_meeting import Cue
 from tests.streams.transcripts.writers import WRITERS, docx
 
@@ -36,6 +42,17 @@ def measure() -> Iterator[Row]:
         yield Row(f"Read 2,000 cues: {name}", took[0], "s", peer and seconds(peer, 3), peer_name)
     worst = max(growth, key=growth.__getitem__)
     yield Row(f"Time for ten times the cues, at worst ({worst})", growth[worst], "times")
+
+    calls = corpora() / "calls"
+    files = transcript_files(calls)
+    took_all = seconds(lambda: [read_recordings(file, within=calls) for file in files])
+    yield Row("Read a real call with its chat", took_all / len(files), "s")
+
+    rows = [
+        (n // 43, cue.speaker, cue.text, cue.start) for n, cue in enumerate(_cues(segments, 15_000))
+    ]
+    split_up = partial(read_table, ["conversation_num", "speaker", "message", "start"], rows)
+    yield Row("Read a table of 350 conversations and 15,000 rows", seconds(split_up, 3), "s")
 
     hostile = (b" " * (MAX_FILE_BYTES + 1), b"[" * 10**6, docx("<w:p>" * 10**6))
     slowest = max(seconds(partial(_refuse, data)) for data in hostile)

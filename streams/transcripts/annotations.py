@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from html import unescape
 
 from streams.transcripts.dates import date_in
 from streams.transcripts.errors import quoted, unreadable
@@ -68,11 +69,17 @@ def _read_elan(text: str) -> list[Transcript]:
 def _read_textgrid(text: str) -> list[Transcript]:
     from rustling.textgrid import IntervalTier, TextGrid
 
+    # The library garbles all but ASCII in this format, so the rest passes through it escaped.
+    lines = "\n".join(filter(str.strip, text.replace("&", "&amp;").split("\n")))
+    escaped = lines.encode("ascii", "xmlcharrefreplace").decode()
     with _parsing("TextGrid"):
-        lines = "\n".join(filter(str.strip, text.split("\n")))
-        (tiers,) = TextGrid.from_strs([lines], parallel=False).tiers()
+        (tiers,) = TextGrid.from_strs([escaped], parallel=False).tiers()
     found: list[Tier] = [
-        (tier.name, None, [Word(None, each.text, each.xmin, each.xmax) for each in tier.intervals])
+        (
+            unescape(tier.name),
+            None,
+            [Word(None, unescape(each.text), each.xmin, each.xmax) for each in tier.intervals],
+        )
         for tier in tiers
         if isinstance(tier, IntervalTier)
     ]

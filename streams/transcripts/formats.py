@@ -106,7 +106,7 @@ def rows_in(data: bytes) -> list[Row]:
 def lines_in(text: str) -> list[str]:
     if "\x1b" in text:  # saved from a terminal
         text = _COLOUR.sub("", text)
-    return [line.strip() for line in text.split("\n")]
+    return [line.strip() for line in text.replace("\xa0", " ").split("\n")]
 
 
 def _text_of(data: bytes, options: ReadOptions) -> tuple[str, list[str]]:
@@ -128,7 +128,7 @@ def _read_text(text: str, kind: str | None, options: ReadOptions) -> list[Transc
     if kind == "jsonl":
         return read_jsonl(text, options)
     if kind in READERS:
-        return READERS[kind](text)
+        return READERS[kind](text.replace("\xa0", " "))
     head = _head(text)
     if kind in ("vtt", "srt", "sbv") or (kind is None and _is_captions(head)):
         return [read_captions(lines_in(text))]
@@ -165,7 +165,7 @@ def _read_unheaded(text: str, options: ReadOptions) -> list[Transcript]:
 
 def _declared_format(text: str) -> str | None:
     """The format that a text's first characters give away."""
-    start = text[:_HEAD_CHARS]
+    start = text[:_HEAD_CHARS].replace("\xa0", " ")
     if kind := annotation_format(start):
         return kind
     for signature, what in _OTHER_TEXTS.items():

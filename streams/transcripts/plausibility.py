@@ -13,7 +13,12 @@ from streams.transcripts.transcript import Cue
 
 # Letters that no Western language puts together: another alphabet's bytes, read as Western ones.
 _GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{4}|[^\W\d][£³¹¿¥¯¾ºìùþ][^\W\d]")
-_CODE = re.compile(r"[{};]$|^[{}]|^\S+ ?= ?\S|</?\w+[^<>]*>.*</|\w\(.*\):?$|^(?:import|def|\$) ")
+# What programs and their manuals are full of, and people neither say nor often type.
+_SYMBOL = re.compile(r"[=_{}<>`|\\#~^]|\w[(\[/]\w|::|\w\.\w{2,}\.\w")
+_ADDRESS = re.compile(
+    r"https?://\S+|\w++_\d+|>>"
+)  # a link, a label such as SPEAKER_00, a new voice
+_NUMBER = re.compile(r"\d")
 _SPOKEN = word_set(
     "i you we me my our your i'm it's that's don't hi hey hello yes yeah yep no ok okay so well "
     "thanks oh um uh lol what why how please sure right good"
@@ -63,15 +68,22 @@ def _why_no_conversation(cues: list[Cue], account: Account) -> str | None:
     people = Counter(cue.speaker for cue in cues if cue.speaker)
     if people and all(words_of(name)[-1:] and words_of(name)[-1] in _LOG_LEVELS for name in people):
         return "it is a program's log"
-    if sum(bool(_CODE.search(cue.text[-300:])) for cue in sample) > max(1, len(sample) / 4):
-        return "it is code or markup"
-    speech = sum(_is_speech(cue.text) for cue in sample) / len(sample)
-    if sum(cue.start is not None for cue in cues) > (0 if people else len(cues) / 2):
+    timed = sum(cue.start is not None for cue in cues)
+    if timed > len(cues) / 2 or (timed and people.total() > 0.9 * len(cues)):  # Meet has few times
         return None
+    text = _ADDRESS.sub("", " ".join(cue.text[:1000] for cue in sample))
+    words = words_of(text)
+    if len(_SYMBOL.findall(text)) > max(1, len(words) / 20):
+        return "it is full of code or markup"
+    if sum(bool(_NUMBER.match(word)) for word in words) > max(5, len(words) / 3):
+        return "it is mostly numbers"
+    speech = sum(_is_speech(cue.text) for cue in sample) / len(sample)
     if not people:
-        if account.structure or speech < 0.7 or not _addresses_anyone(sample):
+        if account.structure or speech < 0.7 or not _is_spoken(words, 1 / 25):
             return "it has neither speakers nor times"
         return None
+    if len(words) > 100 and not _is_spoken(words, 1 / 100):
+        return 'nobody in it says "I", "we" or "yes"'
     # In a conversation people answer each other, and so come back.
     returns = people.total() - len(people)
     if speech < (0.2 if returns >= 2 * len(people) else 0.5):
@@ -88,12 +100,11 @@ def _is_speech(text: str) -> bool:
     return any(word in _SPOKEN or is_unspaced(word) for word in words)
 
 
-def _addresses_anyone(cues: list[Cue]) -> bool:
-    """Whether prose is spoken rather than written. Only English can be told here."""
-    words = [word for cue in cues for word in words_of(cue.text[:1000])]
-    english = sum(word in ("the", "and", "of", "to", "is") for word in words) > len(words) / 20
+def _is_spoken(words: list[str], share: float) -> bool:
+    """Whether people speak for themselves in a text. Only English can be told here."""
+    english = sum(word in ("the", "and", "of", "this", "with") for word in words) > len(words) / 40
     spoken = sum(word in _SPOKEN and word not in ("you", "your", "no") for word in words)
-    return not english or spoken > len(words) / 50
+    return not english or spoken > len(words) * share
 
 
 def _refusal(code: str, cause: str) -> ReadError:

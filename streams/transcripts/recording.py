@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from assistant.errors import InputError
-from assistant.messages import Describe, Message, Utterance
+from assistant.messages import Describe, End, Message, Utterance
 from assistant.recording import as_recorded
 from assistant.transcript.description import Description
 from assistant.transcript.transcript import Transcript as MeetingTranscript
@@ -127,14 +127,14 @@ def _rehearse(
 ) -> Description:
     """Meet a meeting's refusals now, while their place in the file is known."""
     meeting = MeetingTranscript()
-    waiting = heard[::-1]
-    for message in messages:
-        # `as_recorded` only adds messages, and gives the others ids.
-        is_own = waiting and replace(message, id=waiting[-1].id) == waiting[-1]
-        place = places.get(id(waiting.pop())) if is_own else None
+    # `as_recorded` only adds messages before the speech and after it, and gives the others ids.
+    ends_itself = any(isinstance(message, End) for message in heard)
+    added = len(messages) - len(heard) - (not ends_itself)
+    for position, message in enumerate(messages, -added):
         try:
             meeting.take(message)
         except InputError as error:
+            place = places.get(id(heard[position])) if 0 <= position < len(heard) else None
             raise error if place is None else at(place, error, unit) from None
     return meeting.description
 

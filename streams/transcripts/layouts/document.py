@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from streams.transcripts.attendance.chat import is_saved_message
 from streams.transcripts.clock import STAMP
@@ -18,6 +19,7 @@ _TRANSCRIPT = (
 )
 _TITLE = re.compile(rf"(?:\W{{0,3}}|.{{0,200}} [-–—] ){_TRANSCRIPT}:?")
 _ENDS_IN_TIME = re.compile(r"[^\d,] \d+:\d\d$")
+_TIMED = re.compile(rf"\W?{STAMP}")
 _EARLY_MARKER = re.compile(r"00:00:\d\d")
 _NOTES_LINES = 200
 _RULE = re.compile(r"[-=_*—]{3,}")
@@ -127,24 +129,21 @@ def _turn_starts(lines: list[Line]) -> set[int]:
     return {
         index
         for index, line in enumerate(lines)
-        if (names[index] in likely or is_header(line.text) or re.match(rf"\W?{STAMP}", line.text))
+        if (names[index] in likely or is_header(line.text) or _TIMED.match(line.text))
         and not is_notes_title(line)
     }
 
 
 def _table_rows(lines: list[Line]) -> Iterator[int]:
-    barred = {i for i, line in enumerate(lines) if line.text[0] == "|" or line.text.count("|") > 2}
-    ruled = (i for i, line in enumerate(lines) if "|" in line.text and not line.text.strip("|-: "))
-    for rule in ruled:
-        row = rule + 1
-        while (
-            row < len(lines)
-            and "|" in lines[row].text
-            and lines[row].place == lines[row - 1].place + 1
-        ):
-            row += 1
-        barred.update(range(max(0, rule - 1), row))
-    return (i for i in barred if lines[i].text[0] == "|" or {i - 1, i + 1} & barred)
+    """Rows begin with a bar, or lie together around a rule such as `-|-`."""
+    for barred, run in groupby(range(len(lines)), lambda index: "|" in lines[index].text):
+        rows = list(run) if barred else []
+        rule = next((i for i in rows if not lines[i].text.strip("|-: ")), len(lines) + 1)
+        # A turn such as `Ana | Plotworks: Hello` may follow, but after a blank line.
+        for i in rows:
+            joined = i >= rule - 1 and lines[i].place - lines[rule].place == i - rule
+            if joined or lines[i].text[0] == "|":
+                yield i
 
 
 def _sections(lines: list[Line], starts: set[int]) -> Iterator[int]:
@@ -158,7 +157,7 @@ def _sections(lines: list[Line], starts: set[int]) -> Iterator[int]:
         # In any language, a heading is the title of notes if a list or the file's end follows.
         listed = line.is_heading and index not in starts and first < index + 1 < len(lines)
         # Under a name, such a word is someone's whole turn.
-        is_said = index - 1 in starts and is_header(lines[index - 1].text) and not line.is_heading
+        is_said = title and not line.is_heading and index and is_header(lines[index - 1].text)
         end = index + 1
         if (title and not is_said) or (listed and (lines[end].is_item or index > last)):
             while end < len(lines) and not lines[end].is_heading:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from enum import IntEnum
+from functools import lru_cache
 
 from assistant.speech.lexicon import HANGING, OPENERS, word_set
 
@@ -43,6 +44,7 @@ class Likeness(IntEnum):
     NAME = 3  # "Quandt, Mirela (R&D)", "SPEAKER_00"
 
 
+@lru_cache(maxsize=512)
 def likeness(label: str) -> Likeness:
     """How much a label looks like a name, taken by itself."""
     bare = _ASIDE.sub("", label.removeprefix("Audio shared by ")).strip() or label  # as Zoom has it

@@ -23,7 +23,7 @@ _INNER_TIME = re.compile(
 )
 # What Fathom and TurboScribe write into the middle of speech.
 _INSERTION = re.compile(
-    r"(?:\b[A-Z]{3,20}(?: [A-Z]{1,20}){0,2}: .{0,500}? - WATCH: https?://\S+"
+    r"(?:\b[A-Z]{3,20}(?: [A-Z]{1,20}){0,2}: .{0,500}? [-–—] WATCH: https?://\S+"
     r"|\(Transcribed by [^()]{1,200}\))\s*"
 )
 

@@ -58,7 +58,8 @@ def with_colons_after_names(lines: list[Line]) -> list[Line]:
         index: name
         for index, line in enumerate(lines)
         if (name := line.text if line.is_heading else line.bold) and line.text.startswith(name)
-        if not line.text[len(name) :].lstrip().startswith((":", "(", "[")) and _may_be_name(name)
+        if not line.text[len(name) :].lstrip().startswith((":", "(", "["))
+        if _may_be_name(name, Likeness.POSSIBLE if line.bold else Likeness.NAME)
     }
     # Most headings are titles, even where some are names.
     counts = Counter(marked.values())
@@ -74,15 +75,21 @@ def with_colons_after_names(lines: list[Line]) -> list[Line]:
         }
         if not _take_turns(marked, max(labelled, len(lines) / 10)):
             return lines
-    return [
-        Line(
-            line.place,
-            f"{marked[index]}: {line.text[len(marked[index]) :].lstrip(' -–—')}".rstrip(),
-        )
-        if index in marked
-        else line
-        for index, line in enumerate(lines)
-    ]
+    named: list[Line] = []
+    for index, line in enumerate(lines):
+        if index in marked:
+            rest = line.text[len(marked[index]) :].lstrip(" -–—")
+            named.append(Line(line.place, f"{marked[index]}: {rest}".rstrip()))
+        elif (
+            index - 1 in marked
+            and named[-1].text == f"{marked[index - 1]}:"
+            and not line.is_heading
+        ):
+            # What follows a name is speech, even if it has a colon of its own.
+            named[-1] = named[-1]._replace(text=f"{named[-1].text} {line.text}")
+        else:
+            named.append(line)
+    return named
 
 
 def _is_labelled(line: Line) -> bool:
@@ -90,10 +97,10 @@ def _is_labelled(line: Line) -> bool:
     return label is not None and likeness(label.name) > Likeness.PROSE
 
 
-def _may_be_name(text: str) -> bool:
+def _may_be_name(text: str, least: Likeness = Likeness.NAME) -> bool:
     if len(text) > 60 or ":" in text or text.endswith(SENTENCE_ENDS) or text.isdigit():
         return False
-    return likeness(text) >= (Likeness.POSSIBLE if " " not in text else Likeness.NAME)
+    return likeness(text) >= (Likeness.POSSIBLE if " " not in text else least)
 
 
 def _take_turns(names: dict[int, str], least: float) -> bool:

@@ -157,7 +157,7 @@ def _are_words(records: list[Record]) -> bool:
     sample = records[:200]
     if any(record.get("type") in ("word", "pronunciation") for record in sample[:5]):
         return True
-    if len(sample) <= 20 or field_of(sample[0], "start") is None:
+    if len(sample) < 20 or field_of(sample[0], "start") is None:
         return False
     # In a script without spaces, a whole sentence has none either.
     return all(len(words_of(str(field_of(record, "text") or ""))) == 1 for record in sample[:20])

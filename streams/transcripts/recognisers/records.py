@@ -35,8 +35,23 @@ def flat(segment: Record) -> Record:
 
 
 def field_of(record: Record, role: str) -> Any:
-    values = (scalar(record[key]) for key in fields_of(tuple(record))[role])
-    return next((value for value in values if value is not None and value != ""), None)
+    return _first(record, fields_of(tuple(record))[role])
+
+
+def _first(record: Record, fields: list[str]) -> Any:
+    for field in fields:
+        value = record[field]
+        if (value := scalar(value) if isinstance(value, dict | list) else value) not in (None, ""):
+            return value
+    return None
+
+
+@lru_cache(maxsize=256)
+def _reading(keys: tuple[str, ...]) -> tuple[dict[str, list[str]], int]:
+    """The fields of a word with these keys, and how many of its times' units make a second."""
+    fields = fields_of(keys)
+    text = [key for key in ("punctuated_word", *fields["text"], "value") if key in keys]
+    return fields | {"text": text}, 1000 if "ms" in map(unit_of, fields["start"]) else 1
 
 
 @lru_cache(maxsize=256)
@@ -59,20 +74,16 @@ def words_in(records: Iterable[Record]) -> list[Word]:
     """Punctuation that is an item of its own joins the word before."""
     words: list[Word] = []
     for record in records:
-        said = (
-            record.get("punctuated_word") or field_of(record, "text") or record.get("value") or ""
-        )
-        text, kind = str(said).strip(), record.get("type")
-        is_mark = not any(map(str.isalnum, text)) and field_of(record, "start") is None
+        fields, per_second = _reading(tuple(record))
+        text, kind = str(_first(record, fields["text"]) or "").strip(), record.get("type")
+        start = seconds_of(_first(record, fields["start"]), per_second)
+        is_mark = start is None and not any(map(str.isalnum, text))
         if words and (is_mark or kind in ("punctuation", "punct")):
             if len(words[-1].text) < 200:
                 words[-1] = words[-1]._replace(text=words[-1].text + text)
         elif text and kind not in _NOT_SAID:
-            times = (
-                seconds_of(field_of(record, role), fields_of(tuple(record))[role])
-                for role in ("start", "end")
-            )
-            words.append(Word(label_of(field_of(record, "speaker")), text, *times))
+            end = seconds_of(_first(record, fields["end"]), per_second)
+            words.append(Word(label_of(_first(record, fields["speaker"])), text, start, end))
     return words
 
 
@@ -90,12 +101,11 @@ def records_of(words: Iterable[Word]) -> list[Record]:
     return [word._asdict() for word in words]
 
 
-def seconds_of(value: Any, fields: Iterable[str] = ()) -> float | None:
+def seconds_of(value: Any, per_second: int = 1) -> float | None:
     try:
-        number = float(value.removesuffix("s") if isinstance(value, str) else value)
+        return float(value.removesuffix("s") if isinstance(value, str) else value) / per_second
     except (TypeError, ValueError, OverflowError):
         return None
-    return number / 1000 if any(unit_of(field) == "ms" for field in fields) else number
 
 
 def label_of(speaker: Any) -> str | None:

@@ -41,3 +41,9 @@ def test_chat_gives_what_was_heard_with_its_times_and_date():
 def test_a_damaged_file_is_named_by_its_format():
     assert "not an intact TextGrid" in refusal(textgrid(Ana=["Hi"])[:-9])
     assert "not an intact ELAN" in refusal("<ANNOTATION_DOCUMENT><TIER></ANNOTATION_DOCUMENT>")
+
+
+def test_a_textgrid_keeps_every_letter():
+    assert said(textgrid(Zoë=["Très bien &amp; 予算"]).encode("utf-16")) == [
+        "Zoë|Très bien &amp; 予算|0"
+    ]
