@@ -45,12 +45,15 @@ _FIGURES = (
 )
 
 
-def review(meetings: Sequence[SeriesMeeting]) -> Review:
-    """The meetings come oldest first."""
+def review(meetings: Sequence[SeriesMeeting], perhaps_one: Sequence[list[str]] = ()) -> Review:
+    """The meetings come oldest first. Nobody is called unheard who may have spoken under another of
+    the labels that are `perhaps_one` person's.
+    """
     held = [meeting for meeting in meetings if meeting.speakers]
     came = Counter(name for meeting in meetings for name in meeting.words)
     heard = {name for meeting in meetings for name, words in meeting.words.items() if words}
-    never = [(name, times) for name, times in came.items() if times > 1 and name not in heard]
+    maybe = heard.union(*(labels for labels in perhaps_one if not heard.isdisjoint(labels)))
+    never = [(name, times) for name, times in came.items() if times > 1 and name not in maybe]
     never.sort(key=lambda found: found[0].casefold())
     if not held:
         return Review("No speakers are named in these meetings", [], [], None, never)

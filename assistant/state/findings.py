@@ -52,7 +52,7 @@ def _shares(state: State, group: list[Person]) -> Iterator[Finding]:
         yield Finding(
             lead / 2 if expected else 0.4 + lead / 2,
             f"{first.name} said {percent(first.word_share)} of the words{time}. "
-            f"An equal share would be {percent(equal)}.",
+            f"An equal share among {len(group):,} would be {percent(equal)}.",
             "Open each item with a question, and hear two answers before the usual voice comes in."
             if len(group) > 2
             else "Pause after each point, and ask what the other person makes of it.",

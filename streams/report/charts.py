@@ -25,6 +25,11 @@ def bars(heights: Sequence[float | None], top: float = 1) -> str:
     )
 
 
+def dots(marked: Sequence[bool]) -> str:
+    places = (place for place, is_marked in enumerate(marked) if is_marked)
+    return "".join(f"M{(place + 0.5) * 100 / len(marked):.2f} 50h0" for place in places)
+
+
 def curve(values: Sequence[float | None], low: float, high: float) -> str:
     points = [
         f"{(place + 0.5) * 100 / len(values):.2f} {100 - 100 * (value - low) / (high - low):.1f}"

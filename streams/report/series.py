@@ -8,11 +8,10 @@ from assistant.series.aliases import Pair, likely_same
 from assistant.series.meetings import SeriesMeeting
 from assistant.series.review import review
 from assistant.state.phrases import percent
-from streams.report.charts import bars
+from streams.report.charts import bars, dots
 from streams.report.rendering import long_date, render
 
 _MOST_TICKS = 4
-_MARK = 1e-9  # any height above zero is drawn at the least that can be seen
 _MEETINGS_FOR_REGULARS = 4  # from here on, one visit gets a mention and no chart
 
 
@@ -43,20 +42,21 @@ def series_report(
             [(number, share)] = spoke.items()
             visitors.append((person, share, _label(meetings[number])))
         elif spoke:
-            summary = f"Spoke in {len(spoke)}, with up to {percent(max(spoke.values()))}"
-            silent = bars([_MARK * (share == 0) for share in own])
+            summary = f"Spoke in {len(spoke)}, at most {percent(max(spoke.values()))}"
+            silent = dots([share == 0 for share in own])
             lanes.append(_Lane(person, summary, bars(own, top), silent))
+    suggestions = likely_same(meetings, rejected)
     return render(
         "series.html",
         name=name,
         meetings=meetings,
-        series=review(meetings),
+        series=review(meetings, suggestions),
         evenness=bars([meeting.evenness for meeting in meetings]),
         ticks=_ticks(meetings),
         top=top,
         lanes=lanes,
         visitors=visitors,
-        suggestions=likely_same(meetings, rejected),
+        suggestions=suggestions,
     )
 
 

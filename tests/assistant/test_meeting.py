@@ -127,6 +127,11 @@ def test_a_refused_message_changes_nothing(bad):
 
 def test_an_alert_about_someone_clears_when_they_leave():
     opening = [Utterance(name, "The soil is dry.") for name in ("Bo", "Cy")]
-    events = run(*opening, *acts("Ana", 400), Leave("Ana"), *acts("Bo", 1))
+    events = run(
+        *opening,
+        *[Utterance("Ana", "And here is another thing.")] * 200,
+        Leave("Ana"),
+        *acts("Bo", 1),
+    )
     about = [(alert.state, alert.kind) for alert in only("alert", events) if "Ana" in alert.names]
     assert about == [("raised", "dominating"), ("cleared", "dominating")]

@@ -54,4 +54,5 @@ def test_a_real_change_is_told_with_its_figures():
         in found.changes
     )
     assert found.never_heard == [("Di", 7)]
+    assert review(earlier, [["Di", "Cy"]]).never_heard == []
     assert review(earlier[:3]).headline.startswith("It takes 5 meetings")

@@ -81,7 +81,7 @@ def test_several_meetings_are_reported_as_a_series_under_their_peoples_own_names
     pages = {path.name: path.read_text("utf-8") for path in (tmp_path / "out").iterdir()}
     assert "JRoe" not in "".join(pages.values())
     series = pages.pop("series.html")
-    assert "Spoke in 2, with up to 75%" in series
+    assert "Spoke in 2, at most 75%" in series
     assert [f'href="{name}"' in series for name in pages] == [True, True]
 
 
