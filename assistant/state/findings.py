@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assistant.alerts.wording import listed
-from assistant.state.headline import attendees, least_share, main_voices
+from assistant.state.headline import attendees, least_share
 from assistant.state.phrases import clock, counted, length, people, percent
 from assistant.state.turns import longest_turns
 from assistant.state.types import History, Person, State
@@ -66,12 +66,11 @@ def _shares(state: State, group: list[Person]) -> Iterator[Finding]:
             "Keep the format, and ask at the end whether anything was left unsaid.",
         )
     elif len(spoke) >= 4:
-        main, quieter = main_voices(group), spoke[-(len(spoke) // 2) :]
+        quieter = spoke[-(len(spoke) // 2) :]
         yield Finding(
             0.45,
-            f"{people(len(main))} said {percent(sum(p.word_share for p in main))} of the words. "
-            f"The quietest {len(quieter)} who spoke said "
-            f"{percent(sum(p.word_share for p in quieter))} between them.",
+            f"The quietest {len(quieter)} of the {len(spoke)} who spoke said "
+            f"{percent(sum(p.word_share for p in quieter))} of the words between them.",
             "On the item that matters most, go round the group once before the open discussion.",
         )
     else:
@@ -84,7 +83,7 @@ def _unheard(group: list[Person]) -> Iterator[Finding]:
     typed = sum(person.chats > 0 for person in silent)
     if not silent:
         return
-    weight = 0.5 + len(silent) / len(group) / 2
+    weight = (0.2 if typed == len(silent) else 0.5) + len(silent) / len(group) / 2
     if typed == len(silent):
         who = listed([p.name for p in silent]) if typed <= 3 else people(typed)
         fact = f"{who} wrote in the chat and did not speak."
