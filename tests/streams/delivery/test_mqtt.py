@@ -15,6 +15,7 @@ from streams.delivery.mqtt import Broker
 from streams.delivery.mqtt.topics import topic_level
 from streams.journal import open_journal
 from tests.streams.brokers import mosquitto, nats_nodes
+from tests.streams.delivery.talk import stretch
 from tests.streams.servers import ServerProcess, eventually, serving
 from tests.support import invented_utterances, need_program
 
@@ -22,9 +23,9 @@ ROOT = "meeting-assistant/meetings/m"
 PEOPLE = ["Ana", "Bo", "Cy", "Di"]
 
 
-def takeover(by, seed):
+def takeover(by, number):
     """A stretch that raises an alert, and one that clears it."""
-    return [*invented_utterances(160, [by], seed), *invented_utterances(160, PEOPLE, seed)]
+    return [*stretch(2 * number - 2, [by]), *stretch(2 * number - 1, PEOPLE)]
 
 
 def sub_command(broker, *arguments):

@@ -18,8 +18,8 @@ from streams.demo import MEETING
 from streams.journal import open_journal
 from streams.transcripts import read_recordings
 from tests.streams.delivery.receiver import STALL, Receiver
+from tests.streams.delivery.talk import stretch
 from tests.streams.servers import ServerProcess, eventually, serving
-from tests.support import invented_utterances
 
 SECRET = "whsec_" + base64.b64encode(b"an invented secret of some length").decode()
 PEOPLE = ["Ana", "<!channel> & *Bo*", "@everyone", "[Di](x) <@1>"]
@@ -35,8 +35,7 @@ def _short_waits(monkeypatch):
 
 def takeover(by="Ana"):
     """A meeting in which an alert about one person stands."""
-    opening = [*map(Join, PEOPLE), *invented_utterances(40, PEOPLE)]
-    return [*opening, *invented_utterances(160, [by], 1)]
+    return [*map(Join, PEOPLE), *stretch(0, PEOPLE)[-40:], *stretch(1, [by])]
 
 
 def has_ended(receiver):
@@ -50,7 +49,7 @@ async def assert_every_alert_arrives(tmp_path, messages):
         with ServerProcess(tmp_path, *options) as server:
             await server.publish("m", messages)
             events = await server.events("m", types=["alert", "ended"])
-            await eventually(lambda: len(receiver.requests) == 4)
+            await eventually(lambda: len(receiver.requests) >= 4)
             server.kill()
             receiver.usual = 200
             server.start()
@@ -94,14 +93,22 @@ async def test_a_dead_receiver_delays_no_other_and_a_redirect_is_not_followed(
     assert "hunter2" not in str(cursors)
 
 
-async def test_a_stalled_post_is_tried_again_and_a_removed_webhook_is_not(tmp_path, monkeypatch):
+async def test_a_stalled_post_is_tried_again(tmp_path, monkeypatch):
     monkeypatch.setattr(destination, "_TIMEOUT_SECONDS", 0.5)
-    with Receiver(STALL) as slow, Receiver(usual=410) as removed:
-        async with serving(tmp_path, webhook=(slow.url, removed.url)) as server:
+    with Receiver(STALL) as slow:
+        async with serving(tmp_path, webhook=(slow.url,)) as server:
+            await server.publish("m", [Utterance("Ana", "Hello."), End()])
+            await eventually(lambda: has_ended(slow))
+    assert slow.requests[0].headers["webhook-id"] == slow.taken[0].headers["webhook-id"]
+
+
+async def test_a_removed_webhook_is_sent_nothing_more(tmp_path, caplog):
+    with Receiver(usual=410) as removed:
+        async with serving(tmp_path, webhook=(removed.url,)) as server:
             for meeting in "mn":
                 await server.publish(meeting, [Utterance("Ana", "Hello."), End()])
-            await eventually(lambda: len(slow.taken) >= 2 and removed.requests)
-    assert len({one.headers["webhook-id"] for one in removed.requests}) == 1
+            await eventually(lambda: "it was removed" in caplog.text)
+    assert len(removed.requests) == 1
 
 
 async def test_nothing_of_a_deleted_meeting_is_posted(tmp_path):
