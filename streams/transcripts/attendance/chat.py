@@ -44,6 +44,8 @@ _REPLY = re.compile(
     rf"|(?:\S+ ){{0,4}}[\"“„«「].{{10,30}}\.\.\.[\"”“»」][^\n]{{0,10}}(?=\n\s*\n)",
     re.DOTALL,
 )
+# Newer versions list the reactions under their message, as in `Ana, Bo:👍`.
+_TALLY = re.compile(r"\n[^\n:]{1,300}:[^\w\x00-\x7f]{1,12}$", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -93,6 +95,7 @@ def read_chat(lines: list[str]) -> ChatLog:
         else:
             reply = _REPLY.match(text)
             text = text[reply.end() :] if reply else text
+            text = _TALLY.sub("", text)
             log.messages.append(Cue(index + 1, header["name"].strip(), text, time))
     return log
 

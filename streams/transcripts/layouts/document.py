@@ -10,7 +10,7 @@ from streams.transcripts.clock import STAMP
 from streams.transcripts.layouts.headed import is_header
 from streams.transcripts.layouts.labels import split_label
 from streams.transcripts.layouts.markdown import Line
-from streams.transcripts.layouts.names import SENTENCE_ENDS, Likeness, likeness
+from streams.transcripts.layouts.names import FIELDS, SENTENCE_ENDS, Likeness, likeness
 from streams.transcripts.layouts.turns import without_insertions
 
 _TRANSCRIPT = (
@@ -183,12 +183,13 @@ def _pasted_chat(lines: list[Line]) -> Iterator[int]:
 
 
 def _footer(lines: list[Line], starts: set[int]) -> Iterator[int]:
-    """What follows the last turn after a rule, and a tool's last words about its transcript."""
+    """Notes below the last turn, and a tool's last words about its transcript."""
     if not starts:
         return
-    last = max(starts)
-    rules = (i for i in range(last + 2, len(lines)) if _RULE.fullmatch(lines[i].text))
-    yield from range(next(rules, len(lines)), len(lines))
+    items = {index for index in starts if lines[index].is_item}
+    last = max(starts - items if len(items) < len(starts) / 2 else starts)
+    ends = (i for i in range(last + 1, len(lines)) if _begins_footer(lines, i, last))
+    yield from range(next(ends, len(lines)), len(lines))
     end = len(lines) - 1
     # Meet: "Transcription ended after 00:02:48", and perhaps a disclaimer.
     for index in range(max(1, end - 1), end + 1):
@@ -207,6 +208,21 @@ def _footer(lines: list[Line], starts: set[int]) -> Iterator[int]:
         opened = any(_NOTICE.search(line.text) for line in lines[: min(starts)])
         if opened or (any(name in text for name in names) and not text.endswith(SENTENCE_ENDS)):
             yield end
+
+
+def _begins_footer(lines: list[Line], index: int, last_turn: int) -> bool:
+    """A rule, a field such as `Recording: `, or a short title above a list."""
+    line, before = lines[index], lines[index - 1]
+    if index == last_turn + 1 and (is_header(before.text) or before.text == before.bold):
+        return False  # it is the turn's own first line
+    if _RULE.fullmatch(line.text):
+        return True
+    if before.place == line.place - 1 or line.is_item or line.text.endswith(SENTENCE_ENDS):
+        return False
+    label = split_label(line.text)
+    if label and label.rest:
+        return label.name.lower() in FIELDS
+    return line.text.count(" ") < 4 and index + 1 < len(lines) and lines[index + 1].is_item
 
 
 def _is_boilerplate(text: str, teams: bool) -> bool:

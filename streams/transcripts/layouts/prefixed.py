@@ -24,6 +24,7 @@ _PARTS = word_set(
     "presenter presenters moderator facilitator chair host champion speaker lead owner"
 )
 _LISTINGS = word_set("attendees participants present date duration")
+_NO_MESSAGE = re.compile(r"<[^<>]{1,60}>|\u200e.{1,60}|This message was deleted\.?")
 _MOST_FIELDS = 3
 
 
@@ -71,6 +72,8 @@ def prefixed_turns(lines: list[Labelled], notes: list[Line]) -> tuple[list[Turn]
     for said, label in lines[begin:]:
         if not said.text:
             marker = said
+        elif said.date and counts and (not label or _NO_MESSAGE.fullmatch(label.rest)):
+            others.append(said.line)  # a chat app's own notice
         elif _names_a_part(label) or (
             said.line.is_heading and not (label and counts[label.name] > 1)
         ):
@@ -78,7 +81,7 @@ def prefixed_turns(lines: list[Labelled], notes: list[Line]) -> tuple[list[Turn]
         elif turns and not (label or said.start or marker or (separate and not turns[-1].start)):
             turns[-1].lines.append(said.text)
         else:
-            goes_on = turns and not separate and not said.date and (carry or not said.start)
+            goes_on = turns and not separate and (carry or not said.start)
             speaker = label.name if label else turns[-1].speaker if goes_on else None
             timed = said if said.start or not marker else marker
             text = label.rest if label else said.text

@@ -1,5 +1,6 @@
 """Transcript documents, whose turns are either headed or prefixed."""
 
+from streams.transcripts.dates import date_in
 from streams.transcripts.layouts.document import turns_and_notes
 from streams.transcripts.layouts.headed import headed_turns, is_header, with_names_beside_times
 from streams.transcripts.layouts.heading import attendees_of, date_of, title_of
@@ -8,7 +9,7 @@ from streams.transcripts.layouts.markdown import Line, lines_of
 from streams.transcripts.layouts.names import FIELDS, SENTENCE_ENDS
 from streams.transcripts.layouts.prefixed import labelled_lines, prefixed_turns
 from streams.transcripts.layouts.turns import Turn, cues_of, without_drafts
-from streams.transcripts.layouts.variants import with_colons_after_names, with_times_in_digits
+from streams.transcripts.layouts.variants import with_colons_after_names, with_usual_lines
 from streams.transcripts.people import spell_alike
 from streams.transcripts.plausibility import Account, check_document
 from streams.transcripts.transcript import Transcript, heading_note
@@ -20,7 +21,7 @@ def read_text(raw: list[str], *, checked: bool = True) -> Transcript:
     """Unless `checked`, the text is taken for a transcript however little it looks like one."""
     everything = lines_of(raw)
     lines, notes = turns_and_notes(everything)
-    lines = with_names_beside_times(with_times_in_digits(lines))
+    lines = with_names_beside_times(with_usual_lines(lines))
     labelled = labelled_lines(lines)
     headed = headed_turns(lines, sum(bool(label and label.rest) for _, label in labelled))
     if not headed and (named := with_colons_after_names(lines)) is not lines:
@@ -73,7 +74,8 @@ def _begins_with(text: str, names: set[str | None]) -> bool:
 
 def _is_prose(line: Line) -> bool:
     label = split_label(line.text)
-    if line.is_heading or line.is_item or (label and label.name.lower() in FIELDS):
+    is_dated = line.text[0].isdigit() and date_in(line.text[:12])
+    if line.is_heading or line.is_item or is_dated or (label and label.name.lower() in FIELDS):
         return False
     # A long line without a full stop is prose too, unless it is a list of names or keywords.
     return line.text.endswith(SENTENCE_ENDS) or _words(line) > max(16, 4 * line.text.count(","))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from streams.transcripts.clock import STAMP
 from streams.transcripts.layouts.labels import split_label
@@ -17,9 +18,55 @@ _SPELLED = re.compile(
 )
 _HAS_UNIT = re.compile(r"\d (?:[Mm]inu|[Ss]e[ckg][ou]nd|h(?:ou|o|eu)r|Stunde|or[ae]|uur)")
 _INITIALS = re.compile(r"[^\W\d]{1,3}")
+_SECONDS = r"(\d{1,5}\.\d{1,9}) ?s?"
+_IN_SECONDS = re.compile(rf"[\[(] ?{_SECONDS}(?: ?(?:-{{1,2}}>|[-–,→]) ?{_SECONDS})? ?[\])]")
+_TIME_INSIDE = re.compile(
+    rf"([^\W\d][^:]{{0,60}}?)\s++({STAMP})\s++(?![AaPp]\.? ?[Mm]\b)(?=[^\d\s(\[|–—-])"
+)
+_LINE_NUMBER = re.compile(r"(\d{1,5})[.)]?\s++")
 
 
-def with_times_in_digits(lines: list[Line]) -> list[Line]:
+def with_usual_lines(lines: list[Line]) -> list[Line]:
+    """Each of these is done only where most of the lines, or of the turns, call for it."""
+    return _with_times_first(_with_clock_times(_with_times_in_digits(_without_numbers(lines))))
+
+
+def _without_numbers(lines: list[Line]) -> list[Line]:
+    found = [_LINE_NUMBER.match(line.text) for line in lines]
+    numbers = [int(each[1]) for each in found if each]
+    if sum(b == a + 1 for a, b in pairwise(numbers)) < max(2, 0.7 * len(lines)):
+        return lines
+    return [
+        Line(line.place, line.text[each.end() :]) if each else line
+        for line, each in zip(lines, found, strict=True)
+    ]
+
+
+def _with_clock_times(lines: list[Line]) -> list[Line]:
+    """A script's `[3.20s - 5.00s]`."""
+    if sum(bool(_IN_SECONDS.search(line.text[:100])) for line in lines) < max(2, len(lines) / 3):
+        return lines
+
+    def clocks(found: re.Match[str]) -> str:
+        parts = (divmod(float(each), 60) for each in found.groups() if each)
+        return f"[{' - '.join(f'{minutes:.0f}:{rest:06.3f}' for minutes, rest in parts)}]"
+
+    return [line._replace(text=_IN_SECONDS.sub(clocks, line.text, count=1)) for line in lines]
+
+
+def _with_times_first(lines: list[Line]) -> list[Line]:
+    """Rev's `Name    00:00:01    text`."""
+    found = [_TIME_INSIDE.match(line.text) for line in lines]
+    found = [each if each and likeness(each[1]) is Likeness.NAME else None for each in found]
+    if sum(map(bool, found)) <= max(1, 0.6 * len(lines)):
+        return lines
+    return [
+        Line(line.place, f"[{each[2]}] {each[1]}: {line.text[each.end() :]}") if each else line
+        for line, each in zip(lines, found, strict=True)
+    ]
+
+
+def _with_times_in_digits(lines: list[Line]) -> list[Line]:
     """Text copied from Teams' pane has initials, a name and a time, and then the two again."""
     spelled = {
         index: found
@@ -61,9 +108,15 @@ def with_colons_after_names(lines: list[Line]) -> list[Line]:
         if not line.text[len(name) :].lstrip().startswith((":", "(", "["))
         if _may_be_name(name, Likeness.POSSIBLE if line.bold else Likeness.NAME)
     }
-    # Most headings are titles, even where some are names.
+    # A heading that comes once is a title, unless it stands among many that are names.
     counts = Counter(marked.values())
-    marked = {i: name for i, name in marked.items() if counts[name] > 1 or not lines[i].is_heading}
+    again = [i for i, name in marked.items() if lines[i].is_heading and counts[name] > 1]
+    begin = again[0] if len(again) > sum(line.is_heading for line in lines) / 2 else len(lines)
+    marked = {
+        index: name
+        for index, name in marked.items()
+        if counts[name] > 1 or not lines[index].is_heading or index > begin
+    }
     if not _take_turns(marked, 0):
         marked = {i: line.text for i, line in enumerate(lines[:-1]) if _may_be_name(line.text)}
         counts = Counter(marked.values())

@@ -33,7 +33,8 @@ _HEADINGS = {
     "date": "date datum fecha",
     "punctuation": "punctuation",  # where each row is a word
     "conversation": "conversationnum conversationid conversation conversationnumber convid "
-    "convoid meetingid meeting sessionid session dialogueid dialogid chatid transcriptid callid",
+    "convoid meetingid meeting sessionid session dialogueid dialogid chatid transcriptid callid "
+    "root",
     # Without such a column, all of these together name the conversation, as in the Toolkit's data.
     "part": "batchnum batchid roundnum roundid gameid gamenum stageid stagenum",
     # So do these, if each one's rows lie together and have several speakers.

@@ -189,6 +189,39 @@ CASES = {
         "[03/04/2031, 10:00] Ana: Hi\n[04/04/2031, 10:00] Bo: Yes",
         ["Ana|Hi|0", "Bo|Yes|86400"],
     ),
+    "a script's times in seconds": (
+        "[3.00s - 4.20s] Ana Li: Hello there.\n[65.00s - 66.00s] Bo: Yes.",
+        TWO_TURNS,
+    ),
+    "a time between the name and the speech": (
+        "Ana Li    00:00:03    Hello there.\nBo    00:01:05    Yes.",
+        TWO_TURNS,
+    ),
+    "numbered lines": (
+        "1\tAna:\tshall we\n2\t\tdig\n3\tBo:\tyes\n4\tAna:\tgood",
+        ["Ana|shall we dig|", "Bo|yes|", "Ana|good|"],
+    ),
+    "names as headings, and someone who speaks once": (
+        "# Sync\n## Ana\nOne.\n## Bo\nTwo.\n## Ana\nThree.\n## Cy\nFour.\n## Bo\nFive.",
+        ["Ana|One.|", "Bo|Two.|", "Ana|Three.|", "Cy|Four.|", "Bo|Five.|"],
+    ),
+    "a list below the turns, in any language": (
+        "Ana Li 0:03\nHello there.\n\nBo 1:05\nYes.\n\nItens de ação\n- Bo: comprar tinta",
+        TWO_TURNS,
+    ),
+    "a link below the turns": (
+        "Ana: One.\nBo: Two.\n\nRecording: https://example.org/x",
+        ["Ana|One.|", "Bo|Two.|"],
+    ),
+    "a chat app's notices": (
+        "20/06/2031, 20:21 - Ana: Hi\n20/06/2031, 20:22 - Ana added Bo\n"
+        "20/06/2031, 20:22 - Bo: <Media omitted>\n20/06/2031, 20:23 - Bo: Yes",
+        ["Ana|Hi|0", "Bo|Yes|120"],
+    ),
+    "reactions listed under a message": (
+        "10:01:02 From Ana to Everyone:\n\tHi\n\tBo, Cy:👍",
+        ["Ana|Hi|0"],
+    ),
     "questions and answers": ("Q: Why?\nA: Rain.", ["Q|Why?|", "A|Rain.|"]),
     "a name in two cases": (
         "Ana: One.\nBo: Two.\nana: Three.",
