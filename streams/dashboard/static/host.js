@@ -205,7 +205,7 @@ onAction(document.body, {
     attempt(server.tell(id, { type: "mute", ...state.muted[Number(index)], muted: false })),
   ),
   edit: now(async ({ state }) => {
-    const allSeries = isAdmin ? await seriesNames(server).catch(() => []) : [];
+    const allSeries = isAdmin ? await seriesNames(server).catch(() => []) : null;
     editMeeting(server, { ...state, id }, allSeries);
   }),
   end: () => endMeeting(server, id, () => listener.capture.stop()),

@@ -1,7 +1,7 @@
 """The page's side of listening: resampling, resending, and what it says when something is wrong."""
 
-import asyncio
 import json
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -11,7 +11,7 @@ from assistant.messages import Join
 from tests.streams.audio.speech import audio_settings, write_wav
 from tests.streams.browser import ONE_LOOP, expect
 from tests.streams.dashboard.steps import Links, button, confirm, host_page
-from tests.streams.servers import serving
+from tests.streams.servers import eventually, serving
 
 pytestmark = ONE_LOOP
 
@@ -74,9 +74,7 @@ async def test_after_a_lost_connection_the_server_gets_every_byte_once(server, t
     await page.goto(server.http)
     await page.evaluate(UPLINK, m)
     await page.evaluate("speak(12)")
-    async with asyncio.timeout(30):
-        while not links.sent or len(links.sent[0]) < 12:  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+    await eventually(lambda: '{"type":"ack","received":38400}' in chain(*links.received), 120)
     links.cut()
     await page.evaluate("speak(30)")
     await page.clock.fast_forward(15_000)
@@ -105,10 +103,18 @@ async def test_a_blocked_or_missing_microphone_is_explained(server, tabs, m, fau
     await expect(page.locator("#listening")).to_be_empty()
 
 
-async def test_a_silent_microphone_is_pointed_out(server, tabs, m, tmp_path):
+async def test_a_silent_microphone_is_pointed_out_and_a_second_tab_is_kept_off_it(
+    server, tabs, m, tmp_path
+):
     silence = write_wav(tmp_path / "silence.wav", np.zeros(16_000))
     page = await host_page(server, tabs, m, [Join("Ana")], microphone=silence)
     await listen(page)
+    async with page.context.expect_page() as opening:
+        await page.get_by_role("link", name="Report").click()
+    second = await opening.value
+    await second.get_by_role("link", name="Meeting", exact=True).click()
+    await expect(second.locator("#notes")).to_contain_text("Another tab of this browser")
+    await page.bring_to_front()
     await expect(page.locator("#notes")).to_contain_text("The microphone is silent")
 
 

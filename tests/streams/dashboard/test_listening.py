@@ -45,7 +45,7 @@ async def test_from_home_to_named_speakers_and_a_first_forecast(server, tabs):
         names = page.get_by_role("group", name=f"Name Voice {voice}")
         await button(names, name).click(**SLOW)
         await expect(row(page, name)).to_contain_text("remark")
-    await expect(page.locator("#lines li", has_text="budget").first).to_contain_text("Bo")
+    await expect(page.locator("#lines li", has_text="money").first).to_contain_text("Bo")
     await assert_accessible(page)
     await expect(page.locator("#glance")).to_contain_text("Next 20, forecast", **SLOW)
 
@@ -80,8 +80,7 @@ async def test_a_call_in_a_tab_is_heard_apart_from_the_hosts_microphone(server, 
 
     home = await tabs.open(server.http)
     await expect(home.locator(".listings .status")).to_have_text("Listening")
-    await home.get_by_role("link", name=re.compile("^Watch")).click()
-    await home.goto(f"{home.url}/report")
+    await home.goto(f"{page.url}/report")
     await expect(home.locator("#listening")).to_have_text("Listening")
 
 
@@ -108,7 +107,7 @@ async def test_three_devices_join_by_the_invitation_over_https(tmp_path, tabs):
         sounds = [write_wav(tmp_path / f"{n}.wav", one) for n, one in enumerate(tracks(3, 3))]
         joining = (join(name, microphone=wav) for name, wav in zip(names, sounds, strict=True))
         ana, bo, _ = await asyncio.gather(*joining)
-        for name, word in zip(names, ("garden", "budget", "water"), strict=True):
+        for name, word in zip(names, ("garden", "money", "water"), strict=True):
             line = host.locator("#lines li", has_text=word).first
             await expect(line.locator(".speaker")).to_have_text(name, **SLOW)
         await expect(ana.locator(".mine h2")).to_contain_text("You have made")
@@ -144,4 +143,4 @@ async def test_a_recording_dropped_on_home_becomes_a_meeting(server, tabs, tmp_p
     await page.locator("#file").set_input_files(files)
     await page.locator("#imports").get_by_role("link", name="Open").click(**SLOW)
     await expect(page.locator("#floor .who bdi")).to_have_text(["Ana Lee", "Bo"])
-    await expect(page.locator("#lines li", has_text="budget")).to_contain_text("Bo")
+    await expect(page.locator("#lines li", has_text="money")).to_contain_text("Bo")

@@ -1,12 +1,12 @@
 """A participant's private page."""
 
-import asyncio
 import re
 
 from assistant.messages import End, Rename, Utterance
 from scripts.stage import demo, takeover
 from tests.streams.browser import ONE_LOOP, assert_accessible, expect
 from tests.streams.dashboard.steps import Links, button, host_page, link_for, percent, state_of
+from tests.streams.servers import eventually
 
 pytestmark = ONE_LOOP
 
@@ -96,9 +96,7 @@ async def test_a_phone_that_slept_catches_up_and_a_healthy_link_is_kept(server, 
     for _ in range(4):  # a long run of unknown speakers, of which this page is told nothing
         frames = len(links.received[-1])
         await server.publish(m, [Utterance(None, "Who was that?")] * 20)
-        async with asyncio.timeout(30):
-            while len(links.received[-1]) == frames:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+        await eventually(lambda frames=frames: len(links.received[-1]) > frames)
         await page.clock.fast_forward(5500)
     await expect(page.locator("#status")).to_have_text("Live")
     assert links.made == made

@@ -1,7 +1,8 @@
 /** This page's listening: a microphone, or a call's tab and the host's microphone beside it. */
 
 /** @import { Server } from "../lib/server.js" */
-import { Channel } from "./channel.js";
+import { Channel, framingContext } from "./channel.js";
+import { claim } from "./claim.js";
 import { microphone, release, tabSound } from "./devices.js";
 import { Uplink } from "./uplink.js";
 
@@ -26,6 +27,8 @@ export class Capture {
   channels = [];
   /** Why it is off, if nobody asked for that. */
   problem = "";
+  /** @type {AbortController | undefined} */
+  #run;
   /** @type {AudioContext | undefined} */
   #context;
   /** @type {WakeLockSentinel | undefined} */
@@ -51,32 +54,34 @@ export class Capture {
   /** @param {Plan} plan */
   async start({ way, host, people }) {
     if (this.state !== "off") return;
-    this.problem = "";
+    const run = new AbortController();
+    [this.#run, this.problem] = [run, ""];
     this.#become("asking");
-    /** @type {MediaStream[]} */
-    const streams = [];
+    /**
+     * Hold something until the capture stops, which it may have while the browser was asking.
+     * @template T
+     * @param {T} thing
+     * @param {(thing: T) => unknown} letGo
+     */
+    const hold = (thing, letGo) => {
+      if (run.signal.aborted) letGo(thing);
+      run.signal.throwIfAborted();
+      run.signal.addEventListener("abort", () => letGo(thing));
+      return thing;
+    };
     try {
-      if (way === "tab") streams.push(await tabSound());
-      streams.push(await microphone(way === "shared"));
-      const context = new AudioContext();
-      await context.audioWorklet.addModule("/static/audio/worklet.js").catch(() => {
-        context.close();
-        throw new Error("The server cannot be reached.");
-      });
-      if (/** @type {string} */ (this.state) !== "asking") {
-        context.close(); // it was stopped while the browser was asking
-        return streams.forEach(release);
-      }
+      hold(await claim(this.meeting), (giveUp) => giveUp());
+      const tab = way === "tab" && hold(await tabSound(), release);
+      const voice = hold(await microphone(way === "shared"), release);
+      const context = hold(await framingContext(), (open) => open.close());
       this.#context = context;
       context.onstatechange = this.onChange;
-      if (way === "tab") this.#open("tab", context, streams[0], { source: "tab", people });
-      const whose = way === "shared" ? { people } : { speaker: host };
-      this.#open("microphone", context, streams[streams.length - 1], whose);
+      if (tab) this.#open("tab", context, tab, { source: "tab", people });
+      this.#open("microphone", context, voice, way === "shared" ? { people } : { speaker: host });
       this.#become("on");
       this.#stayAwake();
     } catch (error) {
-      streams.forEach(release);
-      this.stop(/** @type {Error} */ (error).message);
+      if (!run.signal.aborted) this.stop(/** @type {Error} */ (error).message);
     }
   }
 
@@ -90,7 +95,7 @@ export class Capture {
   async stop(problem = "") {
     if (this.state !== "off") {
       for (const channel of this.channels.splice(0)) channel.stop();
-      this.#context?.close();
+      this.#run?.abort();
       this.#wakeLock?.release();
       this.#context = this.#wakeLock = undefined;
       this.problem = problem;

@@ -1,10 +1,19 @@
 /** One source of sound, from the device to the server, and how loud it is. */
 
 /** @import { Uplink } from "./uplink.js" */
-import { release } from "./devices.js";
 
 const FLOOR_DB = -66; // a working microphone hears more than this in an empty room
 const SILENT_FRAMES = 80;
+
+/** An audio context that has the worklet. */
+export async function framingContext() {
+  const context = new AudioContext();
+  await context.audioWorklet.addModule("/static/audio/worklet.js").catch(() => {
+    context.close();
+    throw new Error("The server cannot be reached.");
+  });
+  return context;
+}
 
 export class Channel {
   /** From 0 to 1. */
@@ -14,7 +23,7 @@ export class Channel {
 
   /**
    * @param {"microphone" | "tab"} source
-   * @param {AudioContext} context With the worklet loaded.
+   * @param {AudioContext} context From `framingContext`.
    * @param {MediaStream} stream
    * @param {Uplink} uplink
    * @param {() => void} onLevel
@@ -51,7 +60,6 @@ export class Channel {
 
   stop() {
     this.framer.port.onmessage = null;
-    release(this.stream);
     this.uplink.ask("stop");
   }
 

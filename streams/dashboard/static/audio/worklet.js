@@ -57,5 +57,3 @@ class Framer extends scope.AudioWorkletProcessor {
 }
 
 scope.registerProcessor("framer", Framer);
-
-export {};

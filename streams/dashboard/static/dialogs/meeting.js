@@ -21,19 +21,29 @@ export function seriesField(names, value = "") {
   return control;
 }
 
-/** @param {Server} server @param {Facts} meeting @param {string[]} allSeries @param {() => void} [onSaved] */
+/**
+ * @param {Server} server
+ * @param {Facts} meeting
+ * @param {string[] | null} allSeries Null for a host, who may not move a meeting to another.
+ * @param {() => void} [onSaved]
+ */
 export function editMeeting(server, meeting, allSeries, onSaved) {
   const fields = {
     title: input({ value: meeting.title ?? "", maxlength: NAME_CHARS, placeholder: meeting.id }),
     date: input({ type: "date", value: meeting.date ?? "", max: "9999-12-31" }),
-    series: seriesField(allSeries, meeting.series ?? ""),
+    series: seriesField(allSeries ?? [], meeting.series ?? ""),
   };
   openDialog({
     title: "About this meeting",
     body: [
       field("Title", fields.title),
       field("Date", fields.date),
-      field("Series", fields.series, "Meetings of one series are compared on a page of their own."),
+      allSeries &&
+        field(
+          "Series",
+          fields.series,
+          "Meetings of one series are compared on a page of their own.",
+        ),
     ],
     buttons: [h("button.primary", {}, "Save")],
     async act() {

@@ -50,7 +50,10 @@ export class Feed {
     const error = await this.server.get(this.path).catch((error) => error);
     if (!(error instanceof Refusal)) return false;
     if (error.code === "meeting_deleted") return true;
-    if (error.wantsToken) throw error;
+    if (error.wantsToken) {
+      this.state = this.audio = null;
+      throw error;
+    }
     return error.status === 404 && this.state !== null;
   }
 

@@ -13,8 +13,8 @@ import { controls, isPaused, naming, notes, tapping } from "./listening.js";
 import { attempt, showListening } from "./status.js";
 
 export class Listener {
-  /** @type {Link | null} */
-  #invitation = null;
+  /** Null while it is closed. @type {Link | null | undefined} */
+  #invitation;
   /** @type {Scene | null} */
   #scene = null;
 
@@ -32,7 +32,7 @@ export class Listener {
     );
     onAction(document.body, {
       listen: () => chooseWay(info, this.plan, (plan) => this.#adopt(plan)),
-      capture: () => this.plan && this.capture.start(this.plan),
+      capture: () => this.plan && this.#adopt({ ...this.plan, paused: false }),
       pause: () => attempt(this.#pause(!isPaused(this.capture, this.#audio))),
       tap: (person) => attempt(this.#tap(this.#scene?.person(person)?.name)),
       count: () => countHeads(feed.server, meeting, this.#audio?.people ?? null),
@@ -55,13 +55,14 @@ export class Listener {
     if (!this.#scene && !ended) this.#begin();
     if (ended) this.capture.abandon();
     this.#scene = scene;
-    const isInviting = this.#invitation || this.plan?.way === "phones";
+    const link = this.#invitation;
+    const isInviting = link || this.plan?.way === "phones";
     const voices = naming(scene);
     byId("listener").hidden = !voices && (ended || !this.isInUse);
     byId("sound").hidden = ended || !this.isInUse;
     morph(
       byId("speakers"),
-      !ended && isInviting && invitation(this.#invitation, scene, this.#audio, this.info),
+      !ended && isInviting && link !== undefined && invitation(link, scene, this.#audio, this.info),
       !ended && tapping(scene, this.#audio),
       voices,
     );
