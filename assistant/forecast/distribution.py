@@ -101,7 +101,8 @@ class Prediction(NamedTuple):
 
 def staying(window: WindowEvent, attendance: Attendance) -> list[str]:
     """Who gets a forecast: the window's roster, without those who have left."""
-    return [name for name in window.counts if attendance.is_here(name)]
+    leaving = set(attendance.leaving)
+    return [name for name in window.counts if name not in leaving]
 
 
 def for_nobody(window: WindowEvent) -> ForecastEvent:

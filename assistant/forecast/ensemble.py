@@ -1,6 +1,7 @@
 """The default forecaster: a few networks, averaged."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -108,13 +109,16 @@ class _Tracker(History):
         return prediction.event(window.window, roster, view.rows, reasons)
 
     def reasons(self, forecast: ForecastEvent) -> dict[str, list[str]]:
-        here = [name for name in self._attendance.present if self._attendance.is_here(name)]
+        leaving = set(self._attendance.leaving)
+        here = [name for name in self._attendance.present if name not in leaving]
         if not here:
             return {}
         view = self.view(here)
         true = true_reasons(view)
-        return {
-            name: [text for text in reasons if text in true[view.rows.get(name, -1)]]
-            for name, reasons in forecast.reasons.items()
-            if self._attendance.is_here(name)
-        }
+
+        @cache  # listeners are all alike
+        def holding(row: int, *reasons: str) -> list[str]:
+            return [text for text in reasons if text in true[row]]
+
+        given = forecast.reasons
+        return {n: holding(view.rows.get(n, -1), *given[n]) for n in here if n in given}

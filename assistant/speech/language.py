@@ -1,10 +1,14 @@
 """Which language a meeting is in, and which of its words say nothing about a topic."""
 
+import lzma
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from assistant.speech.lexicon import word_set
 from assistant.speech.words import words_of
@@ -124,9 +128,18 @@ def _language_of(sample: str) -> str:
 
 @cache
 def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    # The library's own loader unpacks into a temporary file, so a full disk would cost a message.
+    model = np.load(BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes())))
+    identifier = LanguageIdentifier(
+        model["ptc"],
+        model["pc"],
+        model["classes"].tolist(),
+        memoryview(model["nextmove"]),
+        model["out_feat"].tolist(),
+        tk_row=model["nextmove_row"].tolist(),
+    )
     # The longer codes are dialects and creoles, which short samples are easily mistaken for.
     identifier.set_languages([code for code in identifier.labels if len(code) == 2])
     return identifier

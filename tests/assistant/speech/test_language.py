@@ -72,6 +72,15 @@ def test_an_english_meeting_loads_no_library():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
+def test_naming_a_language_needs_no_room_on_disk():
+    code = (
+        "import tempfile; tempfile.tempdir = __import__('os').devnull;"
+        "from assistant.speech.language import *;"
+        f"assert detect_language([{OTHERS['de']!r}]) == 'de'"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
 def test_stop_words_cover_fillers_and_leave_topics():
     assert {"pues", "vale", "entonces", "okay"} <= stop_words("es")
     assert "presupuesto" not in stop_words("es")
