@@ -29,6 +29,7 @@ _OTHER_SCRIPT = 12  # letters, which make a stretch too
 _ENGLISH_SHARE = 0.1  # of a stretch; English speech seldom has fewer of `_ENGLISH`
 _TO_LEAVE, _TO_RETURN = 0.4, 0.25  # shares of the meeting's words that do not look English
 _SMALL_TALK = 0.45  # of a sample's words are English stop words
+_SIGNS = 0.15  # of its words are stop words of some other language, or not ASCII
 _PROOF_SHARE = 0.2  # of a short sample must be stop words of the language that it is taken for
 _LONG_SAMPLE = 40  # words, which need no such proof
 _MOST_CHARS = 2000  # of a text, and of the sample
@@ -112,11 +113,21 @@ def _library_words(language: str) -> frozenset[str]:
     return frozenset(word.casefold() for word in stopwordsiso.stopwords(language))
 
 
+@cache
+def _foreign_words() -> frozenset[str]:
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(stopwordsiso.langs()) - stopwordsiso.stopwords("en"))
+
+
 @lru_cache(maxsize=256)  # a replay asks again
 def _language_of(sample: str) -> str:
     """English where the sample is small talk, or short and perhaps only a list of terms."""
     words = words_of(_NO_EVIDENCE.sub(" ", sample))
     if sum(word in _listed("english") for word in words) >= _SMALL_TALK * len(words):
+        return "en"
+    signs = sum(not word.isascii() or word in _foreign_words() for word in words)
+    if len(sample) < _MOST_CHARS and signs < _SIGNS * len(words):
         return "en"
     language: str = _identifier().classify(sample)[0]
     if len(words) >= _LONG_SAMPLE:

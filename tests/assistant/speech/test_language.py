@@ -14,6 +14,7 @@ OTHERS = {
     "nl": "Ik denk dat we het glas morgen moeten bestellen, want anders is het te laat.",
     "pt": "Eu não sei se o vidro chega a tempo, mas acho que temos de fazer a encomenda.",
     "pl": "Nie wiem, czy to szkło przyjdzie na czas, ale musimy je zamówić już dzisiaj.",
+    "id": "Saya tidak tahu apakah kacanya tiba tepat waktu, tetapi kita harus memesannya.",
     "ru": "Стекло привезут во вторник, если мы закажем его сегодня.",
     "ja": "おはようございます。始めましょう。",
     "zh": "我们今天先讨论温室的预算，然后再看时间。",
@@ -68,6 +69,15 @@ def test_an_english_meeting_loads_no_library():
         "import sys; from assistant.speech.language import *;"
         f"stop_words(detect_language(['Are we ready?'] * 20 + [{ENGLISH!r}]));"
         "sys.exit(bool({'py3langid', 'stopwordsiso'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_english_without_its_commonest_words_does_not_load_the_large_model():
+    code = (
+        "import sys; from assistant.speech.language import *;"
+        "assert detect_language(['Order compost, seedlings, glass panels.'] * 9) == 'en';"
+        "sys.exit('py3langid' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
