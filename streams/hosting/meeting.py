@@ -54,6 +54,7 @@ class HostedMeeting(LoadedMeeting):
         job: str | None = None,
     ) -> None:
         super().__init__(claim.meeting, journal, models)
+        models.prepare_graphs()
         self.claim = claim
         self._defaults = defaults
         self._job = job

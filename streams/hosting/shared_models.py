@@ -1,8 +1,8 @@
 """What all of a server's meetings share: models and threads."""
 
 import sys
+import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -36,21 +36,27 @@ class SharedModels:
         self._alerts = alerts
         self._embedders: dict[str, Embedder] = {}
         self._workers = Workers()
+        self._preparing: threading.Thread | None = None
 
     @classmethod
     def load(cls, encoder: str | None, model: str | None, alerts: Path | None) -> "SharedModels":
         """Load the models and run a window through them, so that no real meeting waits."""
         settings, forecaster = load_alert_settings(alerts), load_forecaster(model)
-        with ThreadPoolExecutor(1) as aside:
-            compiled = aside.submit(warm_up)
-            loaded = load_encoder(encoder)
-            models = cls(loaded if encoder else None, forecaster, settings)
-            compiled.result()
+        loaded = load_encoder(encoder)
         said = "I think that this is the plan."  # plainly English, so no detector is loaded
         rehearsal = (Utterance("AB"[n % 2], said) for n in range(WINDOW_ACTS))
-        list(models.meeting("rehearsal").run(rehearsal))
+        meeting = Meeting(encoder=loaded, forecaster=forecaster, alerts=settings, graphs=False)
+        list(meeting.run(rehearsal))
         sys.setswitchinterval(_SWITCH_SECONDS)
-        return models
+        return cls(loaded if encoder else None, forecaster, settings)
+
+    def prepare_graphs(self) -> None:
+        """Load the compiled measures in the background, once. A server needs them, and their
+        memory, only at a meeting's first window.
+        """
+        if self._preparing is None:
+            self._preparing = threading.Thread(target=warm_up, name="prepare-graphs")
+            self._preparing.start()
 
     def meeting(self, meeting: str) -> Meeting:
         return Meeting(

@@ -24,8 +24,9 @@ _Key = tuple[int, str, int, str]  # a meeting's place in a list, which runs from
 
 _RANKS: dict[Match | None, int] = {"title": 2, "people": 1, "speech": 0, None: 0}
 _MAX_QUERY_TERMS = 64
-_FEW = 8  # so many meetings' cards are brought up to date while the asker waits
-_PATIENCE_SECONDS = 10
+_FEW, _MANY = 8, 64  # cards that are behind their meetings
+_PATIENCE_SECONDS = 10  # for a few
+_MANY_SECONDS = 1.5  # for up to many
 _LIVE_SECONDS = 60  # how old the cards of many live meetings may be
 
 
@@ -61,7 +62,7 @@ class Catalogue:
         chosen = [s for s in everything if series in (None, s.series) and ended in (None, s.ended)]
         indexing, matches = 0, {}
         if q.strip():
-            await self._refresh(chosen)
+            await self._refresh(chosen, searching=True)
             indexing = sum(self._is_unknown(summary) for summary in chosen)
             matches = await self._search(everything, terms)
             chosen = [summary for summary in chosen if summary.id in matches]
@@ -134,18 +135,23 @@ class Catalogue:
         await self.cards.load()
         return await self._journal.summaries()
 
-    async def _refresh(self, summaries: list[Summary]) -> None:
-        """Wait for a few cards. Many are left to be made in the background."""
+    async def _refresh(self, summaries: list[Summary], *, searching: bool = False) -> None:
+        """Wait for cards that are behind, unless they are many. Those are made in the background.
+
+        A live meeting's card is always falling behind, so only a search waits for more than a few.
+        """
         behind = [summary for summary in summaries if self.cards.is_behind(summary)]
         ended = [summary for summary in behind if summary.ended]
         live = [summary for summary in behind if not summary.ended]
-        later = ended if len(ended) > _FEW else []
-        if len(live) > _FEW and time.monotonic() - self._live_refreshed > _LIVE_SECONDS:
+        now, later = ([], ended) if len(ended) > _MANY else (ended, [])
+        if len(live) <= (_MANY if searching else _FEW):
+            now += live
+        elif time.monotonic() - self._live_refreshed > _LIVE_SECONDS:
             self._live_refreshed, later = time.monotonic(), later + live
-        for summary in reversed(later):
-            self.cards.refresh_later(summary.id)
-        now = [summary for group in (ended, live) if len(group) <= _FEW for summary in group]
-        await self.cards.refresh(now, _PATIENCE_SECONDS)
+        await self.cards.refresh(now, _PATIENCE_SECONDS if len(now) <= _FEW else _MANY_SECONDS)
+        for summary in reversed(now + later):
+            if self.cards.is_behind(summary):
+                self.cards.refresh_later(summary.id)
 
     async def _search(self, everything: list[Summary], terms: list[str]) -> dict[str, Match]:
         speech = {s.id: card.terms for s in everything if (card := self.cards.of(s))}

@@ -58,16 +58,20 @@ class SearchIndex:
 
     def __init__(self) -> None:
         self._db = db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._held: tuple[list[Summary], Mapping[str, bytes]] = [], {}
         self._titles = _Table[tuple[str | None, ...]](db, "titles", _terms_in)
         self._people = _Table[list[str]](db, "people", _terms_in)
         self._speech = _Table[bytes](db, "speech", lambda terms: zlib.decompress(terms).decode())
 
     def update(self, summaries: list[Summary], speech: Mapping[str, bytes]) -> None:
         """Hold these meetings and no others. Only what has changed is indexed again."""
+        if (summaries, speech) == self._held:  # quick, since most are the very same objects
+            return
         with self._db:
             self._titles.match({each.id: (each.id, each.title, each.series) for each in summaries})
             self._people.match({each.id: each.speakers for each in summaries})
             self._speech.match(speech)
+        self._held = summaries, speech
 
     def search(self, terms: list[str]) -> dict[str, Match]:
         """The meetings that have every term, each with how far one must look to find them all."""

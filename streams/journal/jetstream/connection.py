@@ -30,7 +30,7 @@ WRONG_LAST_SEQUENCE = 10071
 _CONFLICT_IN_FLIGHT = 10164  # with a write that is not yet stored, and may be our own earlier try
 _NOT_CLUSTERED = 10074
 _NO_PEERS_YET = 10005
-_NO_ROOM = 10002, 10023, 10077
+_NO_SPACE = 10002, 10023, 10077
 
 
 def subject_token(meeting: str) -> str:
@@ -98,7 +98,7 @@ class NatsConnection:
             except NotFoundError:
                 raise
             except nats.errors.Error as error:
-                if isinstance(error, APIError) and error.err_code in _NO_ROOM:
+                if isinstance(error, APIError) and error.err_code in _NO_SPACE:
                     raise StorageError("storage_full", f"JetStream is full: {error}") from None
                 if isinstance(error, nats.errors.MaxPayloadError):
                     raise StorageError(

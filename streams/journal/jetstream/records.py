@@ -4,7 +4,7 @@ import msgspec
 
 from streams.journal.records import UNREADABLE, Page, Summary, pack_page, unpack_page
 
-_PART_BYTES = 2**19  # NATS takes 1 MB a message by default, and the summary needs room too
+_PART_BYTES = 2**19  # NATS takes 1 MB per message by default, summary included
 
 
 class Record(msgspec.Struct, omit_defaults=True):

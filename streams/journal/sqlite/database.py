@@ -6,7 +6,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,15 +19,17 @@ from streams.journal.sqlite import schema
 _T = TypeVar("_T")
 
 _BUSY_SECONDS = 30
+_LOG_ENTRY_HEADER_BYTES = 24
+_LOG_PAGES = 8000  # after so many, the log is moved into the file and begins again
 _SETTINGS = f"""
 PRAGMA page_size = {schema.PAGE_BYTES};
-PRAGMA wal_autocheckpoint = 8000;
+PRAGMA wal_autocheckpoint = {_LOG_PAGES};
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA fullfsync = ON;
 PRAGMA secure_delete = ON;
 """
-_NO_ROOM = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"}
+_NO_SPACE = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"}
 
 
 def is_damage(error: sqlite3.Error) -> bool:
@@ -36,7 +38,7 @@ def is_damage(error: sqlite3.Error) -> bool:
 
 
 def is_full(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorname", None) in _NO_ROOM
+    return getattr(error, "sqlite_errorname", None) in _NO_SPACE
 
 
 @contextmanager
@@ -155,6 +157,19 @@ class Database:
     async def query(self, sql: str, *values: object) -> list[Any]:
         rows: list[Any] = await self.run(lambda db: db.execute(sql, values).fetchall())
         return rows
+
+    def lay_out_log(self) -> None:
+        """Give the log its full size now: syncing a file that grows takes a quarter longer.
+
+        SQLite ignores whatever follows its last valid entry. Call it before any other method.
+        """
+        size = _LOG_PAGES * (schema.PAGE_BYTES + _LOG_ENTRY_HEADER_BYTES)
+        with suppress(OSError, sqlite3.Error), self._db:
+            self._db.execute("BEGIN IMMEDIATE")  # so that no command writes meanwhile
+            with Path(f"{self.path}-wal").open("rb+") as log:
+                log.write(bytes(max(0, size - log.seek(0, os.SEEK_END))))
+                log.flush()
+                os.fsync(log.fileno())
 
     async def empty_log(self) -> None:
         """Empty the write-ahead log, which holds old copies of deleted rows."""

@@ -20,7 +20,7 @@ _STEP_BYTES = 2**17
 
 
 class Reserve:
-    """A file that holds some of the disk. Overwriting a meeting takes room before it gives any."""
+    """A file that holds some of the disk. Overwriting a meeting takes space before it gives any."""
 
     def __init__(self, journal: Path) -> None:
         self._path = journal.with_name("reserve")
@@ -29,13 +29,13 @@ class Reserve:
         self._path.unlink(missing_ok=True)
 
     def refill(self) -> None:
-        """Take back as much as leaves some room for new messages."""
+        """Take back as much as leaves some space for new messages."""
         with suppress(OSError):
             self._path.touch(mode=0o600)
             held = self._path.stat().st_size
-            room = held + shutil.disk_usage(self._path).free
+            space = held + shutil.disk_usage(self._path).free
             with self._path.open("ab") as file:
-                file.write(bytes(max(0, min(_RESERVE_BYTES, room * 9 // 10) - held)))
+                file.write(bytes(max(0, min(_RESERVE_BYTES, space * 9 // 10) - held)))
 
 
 class Eraser:
@@ -63,7 +63,7 @@ class Eraser:
         try:
             await self._writer.empty_log()
         except StorageError as error:
-            await self._make_room(error)
+            await self._make_space(error)
         await self._writer.run(lambda _: self._reserve.refill())
 
     async def transact(self, work: Callable[..., _T], *arguments: object) -> _T:
@@ -71,10 +71,10 @@ class Eraser:
         try:
             return await self._writer.transact(work, *arguments)
         except StorageError as error:
-            await self._make_room(error)
+            await self._make_space(error)
         return await self._writer.transact(work, *arguments)
 
-    async def _make_room(self, error: StorageError) -> None:
+    async def _make_space(self, error: StorageError) -> None:
         if error.code != "storage_full":
             raise error
         self._reserve.release()

@@ -67,6 +67,7 @@ class SqliteJournal(Journal):
             self._opened = opened.pop_all()
         if serving:
             reserve.refill()
+            self._writer.lay_out_log()
         self._eraser = Eraser(self._writer, reserve)
         self._claims: WeakValueDictionary[str, _Claim] = WeakValueDictionary()
         self._waiting: list[_Waiting] = []
@@ -216,7 +217,7 @@ class SqliteJournal(Journal):
         try:
             return await self._writer.transact(self._insert, group)
         except StorageError as error:
-            # The log may have no room to grow, while deleted meetings have left some in the file.
+            # The log may have no space to grow, while deleted meetings have left some in the file.
             if error.code != "storage_full" or not await self._writer.run(_has_free_blocks):
                 raise
         await self._writer.empty_log()
