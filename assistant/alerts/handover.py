@@ -130,7 +130,9 @@ class Handovers:
         )
 
     def _opens_floor(self, said: Said) -> bool:
-        return invites(said.text) or (self.is_chair(said.speaker) and announces(said.text))
+        # A chair who thanks one speaker as the next begins is working through the raised hands.
+        is_chairing = announces(said.text) or said.text.lower().startswith("thank")
+        return invites(said.text) or (is_chairing and self.is_chair(said.speaker))
 
     def _names_another(self, said: Said, person: str) -> bool:
         for name in self._group.silences:
