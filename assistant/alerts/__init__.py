@@ -6,14 +6,13 @@ for in them, `lifecycle` decides when that becomes an event, and `readers` puts 
 
 from assistant.alerts.lifecycle import Alerts
 from assistant.alerts.readers import TITLES, for_participant, worded
-from assistant.alerts.settings import AlertSettings, KindSettings, check_kind, load_alert_settings
+from assistant.alerts.settings import AlertSettings, KindSettings, load_alert_settings
 
 __all__ = [
     "TITLES",
     "AlertSettings",
     "Alerts",
     "KindSettings",
-    "check_kind",
     "for_participant",
     "load_alert_settings",
     "worded",

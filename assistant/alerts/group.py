@@ -7,6 +7,8 @@ from assistant.alerts.floor import Floor, Moment
 from assistant.analysis.attendance import Attendance
 from assistant.speech.naming import is_notetaker
 
+_LARGE = 9
+
 
 class Silence(NamedTuple):
     since: Moment
@@ -24,6 +26,7 @@ class Group:
     def __init__(self, attendance: Attendance, floor: Floor) -> None:
         self.silences: OrderedDict[str, Silence] = OrderedDict()
         self.company_since = 0.0
+        self._expected: set[str] = set()  # members, and those assumed to be there
         self.chairs: set[str] = set()  # by role
         self._attendance = attendance
         self._floor = floor
@@ -38,13 +41,18 @@ class Group:
         return name in self.silences
 
     @property
+    def is_large(self) -> bool:
+        """Whether people are likely to have come for one item. A guess may hold alerts back."""
+        return len(self._expected) >= _LARGE
+
+    @property
     def is_alone(self) -> bool:
         """Whether nobody else has come at all, not even to listen."""
         return len(self._attendance.everyone) < 2
 
     def role(self, name: str) -> str | None:
         attendee = self._attendance.everyone.get(name)
-        return attendee and attendee.role
+        return attendee.role if attendee else None
 
     def is_here(self, name: str) -> bool:
         return self._attendance.is_here(name) and self._attendance[name].known
@@ -59,7 +67,12 @@ class Group:
         else:
             self.chairs.discard(name)
         # A role says that it is a person, whatever the name.
-        if not is_here or role == "observer" or (self._bots[name] and role is None):
+        only_listens = role == "observer" or (self._bots[name] and role is None)
+        if self._attendance.is_here(name) and not only_listens:
+            self._expected.add(name)
+        else:
+            self._expected.discard(name)
+        if only_listens or not is_here:
             self.silences.pop(name, None)
         elif name not in self.silences:
             self.silences[name] = Silence(self._floor.now, self._floor.openings)

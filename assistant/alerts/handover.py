@@ -8,13 +8,16 @@ from assistant.alerts.floor import SUBSTANTIAL, Floor, Hold, Moment, Said
 from assistant.alerts.group import Group
 from assistant.speech.chairing import announces, invites, presents
 from assistant.speech.fragment import Fragment
+from assistant.speech.lexicon import word_set
 from assistant.speech.naming import Names, mentions
+from assistant.speech.words import words_of
 
 _JUDGED_AFTER = 75.0  # seconds of a hold; shorter ones concern no alert
 _LAPSES_AFTER = 150.0  # seconds without a word from the person; until then, questions are to them
 _NAME_REACH, _PHRASE_REACH = 70, 45  # words before a hold in which its handover may lie
 _BYSTANDERS = 15  # words that third parties may say between an unnamed handover and the hold
-_CHAIRING = 4  # points that make a chair: two for opening an item, one for a handover
+_CHAIRING = 4  # points that make a chair: two for opening an item, one for a handover or thanks
+_THANKS = word_set("thank thanks gracias merci danke grazie obrigado obrigada")
 # A name after these is not being called on.
 _LOOKING_BACK = re.compile(
     r"\b(?:thanks?(?: you)?(?: (?:a lot|so much|very much|again))?|agree with|as|what|gracias|"
@@ -47,16 +50,17 @@ class Handovers:
         self._judged: dict[str, Moment] = {}  # the start of each person's latest long hold
         self._chairing: Counter[str] = Counter()
         self._most_chairing = 0
+        self._thanked: Hold | None = None
         self._names = Names()
 
     def update(self, fragment: Fragment) -> None:
         speaker, floor = fragment.speaker, self._floor
-        if announces(fragment.text):
-            self._count(speaker, 2)
-        elif invites(fragment.text):
-            self._count(speaker, 1)
-        if len(fragment.words) >= SUBSTANTIAL and (turn := self.turn_of(speaker)):
-            turn.last_heard = floor.clock
+        self._notice_chairing(fragment)
+        if len(fragment.words) >= SUBSTANTIAL:
+            if turn := self.turn_of(speaker):
+                turn.last_heard = floor.clock
+            else:
+                self._turns.pop(speaker, None)
         hold = floor.hold
         if hold is None or floor.clock - hold.start.clock < _JUDGED_AFTER:
             return
@@ -71,6 +75,10 @@ class Handovers:
     def turn_of(self, person: str) -> Turn | None:
         turn = self._turns.get(person)
         return turn if turn and self._floor.clock - turn.last_heard < _LAPSES_AFTER else None
+
+    def has_finished(self, person: str) -> bool:
+        """Whether the last that this person said of substance was part of a turn given to them."""
+        return person in self._turns
 
     def is_chair(self, person: str) -> bool:
         """By role or, while nobody has that role, by opening items and calling on people."""
@@ -87,12 +95,27 @@ class Handovers:
             or self.is_chair(person)
         )
 
+    def _notice_chairing(self, fragment: Fragment) -> None:
+        floor, speaker = self._floor, fragment.speaker
+        is_sentence = len(fragment.words) > 1
+        if is_sentence and announces(fragment.text):
+            self._count(speaker, 2)
+        elif is_sentence and invites(fragment.text):
+            self._count(speaker, 1)
+        elif not _THANKS.isdisjoint(fragment.words) and floor.is_held:
+            hold = floor.hold  # thanking its speaker counts once
+            if hold and hold.person != speaker and hold is not self._thanked:
+                self._thanked = hold
+                self._count(speaker, 1)
+
     def _count(self, speaker: str, points: int) -> None:
         self._chairing[speaker] += points
         self._most_chairing = max(self._most_chairing, self._chairing[speaker])
 
     def _was_given(self, hold: Hold) -> bool:
         person = hold.person
+        for name in self._group.silences:
+            self._names.add(name)
         for said in hold.opening:
             if said.speaker == person:
                 if presents(said.text):
@@ -131,12 +154,10 @@ class Handovers:
 
     def _opens_floor(self, said: Said) -> bool:
         # A chair who thanks one speaker as the next begins is working through the raised hands.
-        is_chairing = announces(said.text) or said.text.lower().startswith("thank")
+        is_chairing = announces(said.text) or not _THANKS.isdisjoint(words_of(said.text)[:2])
         return invites(said.text) or (is_chairing and self.is_chair(said.speaker))
 
     def _names_another(self, said: Said, person: str) -> bool:
-        for name in self._group.silences:
-            self._names.add(name)
         text = _LOOKING_BACK.sub("", said.text)
         others = set(self._names.named(text)) - {said.speaker}
         return bool(others) and not mentions(text, person)

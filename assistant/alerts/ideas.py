@@ -18,9 +18,17 @@ _POINT_WORDS = 5
 _KEPT_WORDS = 40
 _MAX_POINTS = 2 * WINDOW_ACTS  # in one window; only endless continuations could make more
 _MIN_EARLIER = 6
-# A mean cosine: about twice that among the points of a usual meeting, by the encoder.
-_ALL_ALIKE = {MULTILINGUAL: 0.45}
-_USUALLY_ALL_ALIKE = 0.3
+
+
+class _Scale(NamedTuple):
+    """How an encoder's cosines run."""
+
+    repeat: float  # of the way from the typical cosine to 1, at which a point restates another
+    all_alike: float  # a typical cosine that is about twice a usual meeting's
+
+
+_USUAL_SCALE = _Scale(repeat=0.5, all_alike=0.3)
+_SCALES = {MULTILINGUAL: _Scale(repeat=0.58, all_alike=0.45)}
 
 
 class Echo(NamedTuple):
@@ -39,7 +47,7 @@ class Ideas:
     """Follows fragments and windows, in constant memory."""
 
     def __init__(self, encoder: str) -> None:
-        self._all_alike = _ALL_ALIKE.get(encoder, _USUALLY_ALL_ALIKE)
+        self._scale = _SCALES.get(encoder, _USUAL_SCALE)
         self.echoes: deque[Echo] = deque(maxlen=_MEMORY + 1)  # the latest window's is last
         self._earlier: deque[list[_Point]] = deque(maxlen=_MEMORY)
         self._points: list[_Point] = []
@@ -58,20 +66,20 @@ class Ideas:
 
     def close(self) -> None:
         earlier = [point for points in self._earlier for point in points]
-        self.echoes.append(_echo(self._points, earlier, self._all_alike))
+        self.echoes.append(_echo(self._points, earlier, self._scale))
         self._earlier.append(self._points)
         self._points = []
 
 
-def _echo(points: list[_Point], earlier: list[_Point], all_alike: float) -> Echo:
+def _echo(points: list[_Point], earlier: list[_Point], scale: _Scale) -> Echo:
     if not points or len(earlier) < _MIN_EARLIER:
         return Echo()
     new, old = (np.array([point.vector for point in group]) for group in (points, earlier))
     # Not a matrix product, which would wake BLAS's threads and leave them spinning.
     cosines = np.vecdot(new[:, None], old)
     typical = float(cosines.mean())
-    repeats = cosines.max(axis=1) >= min((1 + typical) / 2, 0.99)  # halfway to identical
-    if typical > all_alike:
+    repeats = cosines.max(axis=1) >= min(typical + scale.repeat * (1 - typical), 0.99)
+    if typical > scale.all_alike:
         # One narrow subject, or a language that the encoder cannot read: the words must agree too.
         nearest = (earlier[index] for index in cosines.argmax(axis=1))
         repeats &= list(map(_share_most_words, points, nearest))

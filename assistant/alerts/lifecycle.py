@@ -10,7 +10,7 @@ from assistant.alerts.ideas import Ideas
 from assistant.alerts.kinds.base import Kind, Scene, Standing
 from assistant.alerts.kinds.unheard import Unheard
 from assistant.alerts.readers import worded
-from assistant.alerts.settings import AlertSettings, check_kind
+from assistant.alerts.settings import AlertSettings
 from assistant.analysis.attendance import Attendance
 from assistant.chapters import Chapters
 from assistant.events import AlertEvent, ForecastEvent, WindowEvent
@@ -86,8 +86,6 @@ class Alerts:
 
     def mute(self, kind: str | None, speaker: str | None, muted: bool = True) -> list[AlertEvent]:
         """Stop a kind, a person's alerts, one kind for one person or, with neither, all alerts."""
-        if kind is not None:
-            check_kind(kind)
         if not muted:
             self._muted.pop((kind, speaker), None)
             return []

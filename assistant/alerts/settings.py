@@ -93,11 +93,6 @@ def load_alert_settings(path: Path | None) -> AlertSettings:
         raise _error(f"{path}: {error}") from None
 
 
-def check_kind(kind: str) -> None:
-    """Raises InputError, with the nearest spelling, unless this is a kind of alert."""
-    _check_choice("kind", kind, KINDS)
-
-
 def _table(kind: str, table: object) -> KindSettings:
     if not isinstance(table, dict):
         raise _error(f"`{kind}` must be a table, [{kind}]; to choose kinds, list them in `kinds`")

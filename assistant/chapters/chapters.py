@@ -66,7 +66,7 @@ class Chapters:
         self._people = len(everyone)
         cuts = self._cuts.final() if final else self.cuts
         titled, self._titled = self._titled, {}
-        chapters = []
+        chapters: list[Chapter] = []
         for first, last in pairwise([0, *(cut.line for cut in cuts), total]):
             # A growing chapter is retitled in steps, which is cheaper and keeps its title calm.
             until = last if final or last < total else first + _rounded_down(last - first)

@@ -24,6 +24,7 @@ class Example(NamedTuple):
     starts: Sequence[float]  # the times at which its chapters begin, but for the first
     group: str  # meetings of the same people; there must be several groups
     weight: float = 1.0  # at most 4
+    eagerness: float = 1.0  # how much more a missed boundary counts in meetings like this one
 
     def firsts(self) -> NDArray[np.bool_]:
         """For each full line, whether it is the first of a chapter."""
@@ -62,9 +63,9 @@ def fit(examples: Sequence[Example], *, reads_vectors: bool = True) -> Model:
         kept = firsts | (random.random(len(firsts)) < _KEPT * example.weight)
         rows.append(features_of(lines, 0, len(firsts), cues.get(fold))[kept])
         answers.append(firsts[kept])
-        weights.append(np.where(firsts[kept], example.weight, 1.0))
+        weights.append(np.where(firsts[kept], example.weight * example.eagerness, 1.0))
     trees = HistGradientBoostingClassifier(
-        max_iter=250,
+        max_iter=300,
         max_depth=DEPTH,
         learning_rate=0.045,
         max_features=0.2,

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from assistant.speech.language import stop_words
-from assistant.speech.lexicon import FILLERS, OPENERS, word_set
+from assistant.speech.lexicon import FILLERS, OPENERS, TITLES, word_set
 from assistant.speech.words import is_unspaced, words_of
 
 _LETTER = r"[^\W\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\uff66-\uff9f]"
@@ -21,11 +21,12 @@ _ELISION = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell|sull|un)'|'s$", re.IGNOR
 _NO_TITLE = re.compile(r"'|(\D)\1\1|^[\d.,/-]{1,3}$|^\d+[.,/-][\d.,/-]*$|^\d+(?:st|nd|rd|th)$")
 _HIRAGANA = re.compile("[\u3040-\u309f]")
 _KATAKANA = re.compile("[\u30a0-\u30ff]")
+_POINTERS = "這这那一些個个件種种"  # "this", "one" and the like, which begin no subject
 _LONGEST_WORD = 40
 _MOST_WORDS, _MOST_CHARACTERS = 3, 4
 
 # Said about a meeting itself, or about anything at all.
-_EMPTY = (FILLERS | OPENERS) | word_set(
+_EMPTY = (FILLERS | OPENERS | TITLES) | word_set(
     "agenda item topic meeting call breakout discussion discuss discussed discussing update "
     "presentation present slide screen share shared sharing chat comment link welcome afternoon "
     "evening week month year day hour tomorrow yesterday awesome amazing super briefly specific "
@@ -37,7 +38,8 @@ _EMPTY = (FILLERS | OPENERS) | word_set(
     "post posted explain explained propose proposed suggest decide decided consider expect "
     "include included added adding create created allow require provide help write read "
     "couldn didn doesn isn wasn wouldn done low high higher lower hard huge full multiple single "
-    "monday tuesday wednesday thursday friday audible mute muted audio please anybody"
+    "monday tuesday wednesday thursday friday audible mute muted audio please anybody "
+    "bonsoir 東西 东西 問題 问题 事情 透過 通过 方式 部分 大家 知道 意思 事實 事实 會議 会议 会議"
 )
 
 
@@ -96,6 +98,8 @@ def _unspaced_phrases(run: str, language: str | None) -> Iterator[Phrase]:
     stops = stop_words(language)
     units = words_of(run)
     for first, unit in enumerate(units):
+        if unit in _POINTERS:
+            continue
         if _KATAKANA.match(unit):
             if len(unit) > 2 and unit not in stops:
                 yield Phrase((unit,), (unit,), False)

@@ -14,6 +14,7 @@ from assistant.encoders import ENGLISH
 from assistant.evaluation.alerts_judged import Raised, judge_dominating, judge_quiet
 from assistant.evaluation.call_labels import SCORING, TUNING, call_labels
 from assistant.evaluation.corpora import CorpusMeeting
+from assistant.evaluation.mishearing import HEARING, misheard
 from assistant.evaluation.tables import Table, cells
 from assistant.evaluation.vectors import vectors_of
 from assistant.evaluation.workers import Workers
@@ -76,11 +77,43 @@ def alert_tables(
         header = ["Calls", "Hours", "In an invited turn's first ten minutes, per hour", "Invited"]
         header += ["The chair's", "Uninvited", "Uninvited, over four minutes"]
         yield Table("Long stretches in which dominating was raised", header, stretches)
+        yield _misheard_table(meetings, workers, forecaster_for)
 
 
-def _hear(recorded: CorpusMeeting, forecaster: Forecaster | None, cache: Path | None) -> _Heard:
+def _misheard_table(
+    meetings: Sequence[CorpusMeeting],
+    workers: Workers,
+    forecaster_for: Callable[[CorpusMeeting], Forecaster] | None,
+) -> Table:
+    labels = call_labels()
+    calls = [each for each in meetings if each.id in labels and labels[each.id].use == SCORING]
+    kinds = [kind for kind in KINDS if kind not in _NEED_VECTORS]
+    rows = []
+    for name, errors in HEARING.items() if calls else ():
+        tasks = [
+            partial(
+                _hear,
+                call._replace(speech=misheard(call, errors)),
+                forecaster_for(call) if forecaster_for else None,
+                embeds=False,
+            )
+            for call in calls
+        ]
+        heard = workers.run(f"Raising alerts with {name}", tasks)
+        counts = Counter(alert.kind for each in heard for alert, _ in each.raised)
+        rows.append([name, *cells((counts[kind] / _hours(heard) for kind in kinds), ".2f")])
+    return Table("Alerts per hour on the scoring calls, misheard", ["Hearing", *kinds], rows)
+
+
+def _hear(
+    recorded: CorpusMeeting,
+    forecaster: Forecaster | None,
+    cache: Path | None = None,
+    *,
+    embeds: bool = True,
+) -> _Heard:
     speech = recorded.segments or recorded.speech
-    if _is_embedded(recorded):
+    if embeds and _is_embedded(recorded):
         vectors, settings = iter(vectors_of(speech, ENGLISH, cache)), None
     else:
         vectors, settings = iter(np.ones((len(speech), 1), np.float32)), _WITHOUT_VECTORS

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from assistant.chapters.cuts import Cuts
 from assistant.chapters.learning import Example, fit
@@ -22,7 +23,8 @@ from assistant.messages import Utterance
 from assistant.speech.fragment import Vector
 
 TOLERANCE = 45.0  # seconds
-_CALL_WEIGHT = 3.0  # they are few, and what users' meetings are like
+_CALL_WEIGHT = 2.0  # they are few, and what users' meetings are like
+_CALL_EAGERNESS = 2.0  # their chapters are long, so a missed boundary merges much
 
 
 class _Labelled(NamedTuple):
@@ -36,8 +38,10 @@ class _Labelled(NamedTuple):
         lines = Lines()
         for said, vector in zip(self.speech, self.vectors, strict=True):
             lines.add(said.speaker, said.text, said.start, said.end, vector)
-        weight = _CALL_WEIGHT if self.meeting.corpus == CALLS else 1.0
-        return Example(lines, self.starts, self.meeting.group, weight)
+        example = Example(lines, self.starts, self.meeting.group)
+        if self.meeting.corpus != CALLS:
+            return example
+        return example._replace(weight=_CALL_WEIGHT, eagerness=_CALL_EAGERNESS)
 
 
 def chapter_tables(
@@ -98,8 +102,8 @@ def judge_boundaries(
     window = (end - start) / (len(true) + 1) / 2
     seconds = np.arange(start, end - window)
 
-    def is_cut(cuts: Sequence[float]) -> Vector:
-        return np.searchsorted(cuts, seconds) != np.searchsorted(cuts, seconds + window)
+    def is_cut(cuts: Sequence[float]) -> NDArray[np.bool_]:
+        return np.not_equal(np.searchsorted(cuts, seconds), np.searchsorted(cuts, seconds + window))
 
     return Counter(
         found=len(found),

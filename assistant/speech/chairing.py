@@ -12,7 +12,8 @@ def _any_of(*phrases: str, unspaced: str) -> re.Pattern[str]:
 
 
 _ANNOUNCES = _any_of(
-    r"agenda|next up|first up|moving on|move on to|(?:move|moving|go|switch|jump) (?:on )?to (?:the )?next",
+    r"agenda|next up|first up|moving on|move on to",
+    r"(?:move|moving|go|switch|jump) (?:on )?to (?:the )?next",
     r"(?:let's|let us|we can|we'll|can we|shall we|should we) (?:\w+ ){0,2}"
     r"(?:move on|move to|get started|kick off|begin|proceed|start with|turn to)",
     r"(?:next|first|second|third|last|final|another) (?:item|topic|section|subject|presentation)",
@@ -33,7 +34,8 @@ _INVITES = _any_of(
     r"take us|update|explain|summari[sz]e|elaborate|tell us|show us|share|run us)",
     r"(?:tell|show|walk|take|talk) us (?:about|through|what|how)|give us (?:an?|the|your)",
     r"are you (?:here|there|around|with us|on the call|ready)|(?:let's|like to) hear from",
-    r"(?:leave|open|give) the (?:floor|stage)|floor is open|(?:leave|give) it to|step up|would you be ready to",
+    r"(?:leave|open|give) the (?:floor|stage)|floor is open",
+    r"(?:leave|give) it to|step up|would you be ready to",
     r"any (?:\w+ )?updates?|(?:will|going to|gonna) (?:now )?present|see your (?:screen|slides)",
     r"adelante|tienes? la palabra|te toca|cuéntanos|(?:puedes|quieres) (?:presentar|contarnos)",
     r"la parole|à (?:toi|vous)(?=[,.!]|$)|allez-y|vas-y|on (?:t'|vous )écoute",

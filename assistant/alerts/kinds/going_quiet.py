@@ -3,11 +3,12 @@
 from collections import Counter
 from itertools import groupby, islice
 
-from assistant.alerts.floor import SUBSTANTIAL
+from assistant.alerts.floor import SUBSTANTIAL, Said
 from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
 from assistant.alerts.kinds.dominating import Dominating
 from assistant.alerts.kinds.side_exchange import SideExchange
 from assistant.limits import WINDOW_ACTS
+from assistant.speech.chairing import announces
 
 _QUIET_WINDOWS = 2
 _MIN_GROUP = 3
@@ -20,7 +21,7 @@ class GoingQuiet(Kind):
     """The bar is the forecast's `p_quiet`."""
 
     name = "going_quiet"
-    bars = Bars(low=0.6, normal=0.5, high=0.4)
+    bars = Bars(low=0.65, normal=0.5, high=0.4)
     default_warm_up = 3
     default_cool_down = 40
     spacing = 10
@@ -28,28 +29,20 @@ class GoingQuiet(Kind):
 
     def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
         since = scene.floor.windows_ago(_QUIET_WINDOWS)
-        if since is None or scene.forecast is None or len(scene.group) < _MIN_GROUP:
-            return None
-        if scene.is_raised(Dominating.name) or scene.is_raised(SideExchange.name):
-            return None  # everyone else's quiet has one cause, which has its own alert
-        acts = list(scene.floor.recent)
-        split = len(acts) - _QUIET_WINDOWS * WINDOW_ACTS
-        before, lately = (
-            Counter(who for who, _ in groupby(a.speaker for a in part if a.words >= SUBSTANTIAL))
-            for part in (acts[:split], acts[split:])
-        )
-        if lately.total() < _MIN_EXCHANGES:
+        if since is None or scene.forecast is None or not _is_discussion(scene):
             return None
         chance = scene.forecast.p_quiet
-        fading = [
+        acts = list(scene.floor.recent)
+        split = len(acts) - _QUIET_WINDOWS * WINDOW_ACTS
+        lately = _turns(acts[split:])
+        likely = [
             person
-            for person, turns in before.items()
-            if turns >= _MIN_TURNS
-            and person not in lately
-            and chance.get(person, 0.0) >= self.bar
-            and person not in scene.handovers.presenters
-            and is_free(person)
+            for person, turns in _turns(acts[:split]).items()
+            if turns >= _MIN_TURNS and person not in lately and chance.get(person, 0.0) >= self.bar
         ]
+        if not likely or lately.total() < _MIN_EXCHANGES:
+            return None
+        fading = [person for person in likely if is_free(person) and _is_same_item(scene, person)]
         return Finding([max(fading, key=chance.__getitem__)], since) if fading else None
 
     def check(self, scene: Scene, alert: Standing) -> Evidence | None:
@@ -75,3 +68,27 @@ class GoingQuiet(Kind):
     def has_passed(self, scene: Scene, alert: Standing) -> bool:
         is_new = scene.floor.acts > alert.raised.acts
         return is_new and scene.spoken.get(alert.people[0], 0) >= SUBSTANTIAL
+
+
+def _is_discussion(scene: Scene) -> bool:
+    """Whether one could expect a say: the group is small, and has no other reason to listen."""
+    floor = scene.floor
+    if floor.hold and floor.is_held and scene.handovers.is_entitled(floor.hold.person):
+        return False
+    is_explained = scene.is_raised(Dominating.name) or scene.is_raised(SideExchange.name)
+    return len(scene.group) >= _MIN_GROUP and not scene.group.is_large and not is_explained
+
+
+def _turns(acts: list[Said]) -> Counter[str]:
+    speakers = (act.speaker for act in acts if act.words >= SUBSTANTIAL)
+    return Counter(speaker for speaker, _ in groupby(speakers))
+
+
+def _is_same_item(scene: Scene, person: str) -> bool:
+    """Whether the meeting is still at what this person last spoke about, and it was not theirs."""
+    for act in reversed(scene.floor.recent):
+        if act.speaker == person and act.words >= SUBSTANTIAL:
+            break
+        if announces(act.text):
+            return False
+    return not scene.handovers.has_finished(person)

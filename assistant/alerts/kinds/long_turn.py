@@ -8,7 +8,7 @@ _STILL_THEIRS = 0.8  # of the words; with fewer it has become a discussion
 
 
 class LongTurn(Kind):
-    """The bar is minutes."""
+    """The bar is minutes. After questions, a turn is told of again at twice that, and so on."""
 
     name = "long_turn"
     bars = Bars(low=15, normal=10, high=7)
@@ -26,7 +26,7 @@ class LongTurn(Kind):
         talk = floor.clock - since.clock
         periods = min(floor.seconds_since(since) or talk, 2 * talk) // (60 * self.bar)
         if periods and scene.handovers.is_entitled(hold.person) and is_free(hold.person):
-            return Finding([hold.person], since, (since.acts, periods))
+            return Finding([hold.person], since, (since.acts, int(periods).bit_length()))
         return None
 
     def check(self, scene: Scene, alert: Standing) -> Evidence | None:

@@ -6,7 +6,6 @@ from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, S
 from assistant.alerts.kinds.side_exchange import SideExchange
 
 _SMALL_GROUP = 4  # smaller groups get the patience of this one
-_LARGE_GROUP = 9  # from this size on, people come for one item, and to have spoken once is enough
 _AUDIENCE = 50  # nobody expects to hear from each of more people than this
 _SECONDS_PER_BAR = 20.0  # five minutes at `normal`, however fast the turns go by
 
@@ -32,7 +31,7 @@ class Unheard(Kind):
             return is_long and floor.openings - openings >= part * patience
 
         def is_missed(person: str) -> bool:
-            if len(silences) >= _LARGE_GROUP and person in floor.words_by:
+            if scene.group.is_large and person in floor.words_by:
                 return False
             return person not in scene.handovers.presenters and is_free(person)
 

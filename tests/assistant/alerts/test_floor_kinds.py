@@ -198,6 +198,12 @@ class TestGoingQuiet:
         _, cleared = self.found(self.FADING, chances={5: {"Di": 0.8}})
         assert (cleared.window, cleared.evidence["ended"]) == (6, "lapsed")
 
+    def test_it_is_not_for_large_calls_or_once_the_next_item_has_begun(self):
+        chances = {5: {"Di": 0.9}}
+        assert self.found(*map(Join, THIRTY[:5]), self.FADING, chances=chances) == []
+        moved_on = EVEN * 4, ("A", "The next item is hiring."), WITHOUT_DI * 3
+        assert self.found(*moved_on, chances=chances) == []
+
     def test_only_the_likeliest_person_is_named(self):
         [alert] = self.found(EVEN * 4, PAIR * 2, chances={5: {"Cy": 0.8, "Di": 0.9}})
         assert alert.speaker == "Di"

@@ -92,3 +92,10 @@ def test_whoever_runs_the_agenda_is_the_chair_unless_someone_else_has_the_role()
     chairing = ("A", "Welcome to the weekly call."), ("A", "The first item is hiring.")
     assert kinds_raised(script(*chairing, MONOLOGUE * 5)) == []
     assert kinds_raised(script(Role("Bo", "chair"), *chairing, MONOLOGUE * 5)) == ["dominating"]
+
+
+def test_whoever_thanks_each_speaker_is_the_chair():
+    updates = [part for who in "BCDB" for part in (who * 20, ("A", "Great, thank you."))]
+    assert kinds_raised(script(*updates, MONOLOGUE * 4), kinds=["dominating"]) == []
+    assert kinds_raised(script(*updates, "C" * 80), kinds=["dominating"]) == []  # was called on
+    assert kinds_raised(script(*updates, EVEN, "C" * 80), kinds=["dominating"]) == ["dominating"]
