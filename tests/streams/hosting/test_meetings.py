@@ -1,16 +1,21 @@
 import asyncio
 import logging
+from types import SimpleNamespace
 
 import pytest
 
 from assistant import End, Join, Leave, Rename, Utterance, as_recorded
+from assistant.alerts import AlertSettings
 from assistant.events import encode_event
 from assistant.forecast import load_forecaster
 from assistant.measures.graphs import Graphs
 from assistant.meeting import Meeting
 from streams.client import ClientError
+from streams.hosting.shared_models import SharedModels
+from streams.server.app import running_server
 from streams.server.logs import _DiscreetFormatter
-from tests.streams.servers import assert_same_events, exchange, serving, undisturbed
+from streams.server.settings import Settings
+from tests.streams.servers import Address, assert_same_events, exchange, serving, undisturbed
 from tests.support import invented_utterances
 
 MESSAGES = as_recorded(
@@ -39,16 +44,17 @@ async def test_an_idle_meeting_leaves_memory_and_returns_without_redoing_windows
     assert measured == [event.window for event in expected if event.type == "window"]
 
 
-async def test_stored_events_stay_when_the_models_change(tmp_path, encoder, monkeypatch):
+async def test_stored_events_stay_when_the_models_change(tmp_path, encoder):
     async with serving(tmp_path) as server:
         await server.publish("m", MESSAGES[:100])
         async with server.socket("/v1/meetings/m/events?after=0") as socket:
             before = [await socket.recv(decode=False) for _ in range(100)]
 
-    encode = encoder.encode  # the same geometry in other coordinates, so flow must not move
-    monkeypatch.setattr(encoder, "encode", lambda texts: encode(texts)[:, ::-1].copy())
-    monkeypatch.setattr(encoder, "name", "mirrored")
-    async with serving(tmp_path, load_forecaster("paper")) as server:
+    # The same geometry in other coordinates, so flow must not move.
+    mirrored = SimpleNamespace(name="mirrored", encode=lambda t: encoder.encode(t)[:, ::-1].copy())
+    models = SharedModels(mirrored, load_forecaster("paper"), AlertSettings())
+    async with running_server(Settings(port=0, data=tmp_path), models) as http:
+        server = Address(http)
         await server.publish("m", MESSAGES)
         after = await server.events("m")
     assert [encode_event(event) for event in after[:100]] == before
