@@ -56,8 +56,10 @@ def overall(state: State) -> str:
     main = main_voices(group)
     if len(main) == 2:
         return f"{listed([p.name for p in main])} did most of the talking, in a group of {size}"
-    if len(main) < size:
+    if len(main) <= size / 2:
         return f"{len(main)} of the {size:,} people did at least three quarters of the talking"
+    if little := sum(max(_shares(person)) * size < 0.25 for person in group):
+        return f"{little} of the {size} people said little or nothing"
     return f"The floor was shared unevenly among {size} people"
 
 

@@ -89,7 +89,15 @@ def test_a_silence_runs_to_the_next_remark_or_the_end_and_not_through_an_absence
         ),
         (
             [*((name, 100, 40) for name in "ABCDEFGH"), ("I", 1, 1)],
-            "7 of the 9 people did at least three quarters of the talking",
+            "1 of the 9 people said little or nothing",
+        ),
+        (
+            [*((name, 100, 40) for name in "ABC"), *((name, 10, 4) for name in "DEFG")],
+            "3 of the 7 people did at least three quarters of the talking",
+        ),
+        (
+            [("A", 42, 42), *((name, 15, 15) for name in "BCDE")],
+            "The floor was shared unevenly among 5 people",
         ),
         ([("A", 9, 3), (None, 90, 30)], "A is the only named speaker"),
     ],
