@@ -19,7 +19,7 @@ def measure() -> Iterator[Row]:
 
 
 async def _measure() -> AsyncIterator[Row]:
-    said = recorded("icsi/Bro004", "icsi/Bro005", "icsi/Bro007")
+    said = recorded("icsi/Btr002")
     with scratch() as folder, ServerProcess(folder) as server:
         for part in (_corrections, _recovery, _crowds):
             async for row in part(server, said):

@@ -17,7 +17,7 @@ from streams.journal.sqlite import database
 from streams.journal.sqlite.journal import lock_folder
 
 _SQLITE_MARK = b"SQLite format 3\0"
-_OWN_NOTES = ("format", IMPORT_NOTE)  # about a journal itself, not about its meetings
+_OWN_NOTES = ("format", "erasing/", IMPORT_NOTE)  # about a journal itself, not about its meetings
 
 
 async def back_up(file: Path, data: Path | None = None, nats: str | None = None) -> int:

@@ -13,9 +13,10 @@ from nats.js.api import RePublish
 
 from streams.journal.base import Journal, MeetingNote, Update, WriteClaim
 from streams.journal.errors import DamagedError, FencedError
-from streams.journal.jetstream.connection import NAME, NatsConnection, from_token, subject_token
+from streams.journal.jetstream.connection import NAME, NatsConnection, from_token
 from streams.journal.jetstream.notes import MeetingNotes, Notes
-from streams.journal.jetstream.records import DAMAGED, Record, join, split, unpack_record
+from streams.journal.jetstream.reader import SUBJECTS, RecordReader, subject_of
+from streams.journal.jetstream.records import DAMAGED, Record, split
 from streams.journal.jetstream.stream import Stream, for_each
 from streams.journal.jetstream.updates import UPDATE_SUBJECTS, UpdateRelay
 from streams.journal.records import (
@@ -29,8 +30,8 @@ from streams.journal.records import (
 )
 
 _STREAM = f"{NAME}-journal"
-_SUBJECTS = f"{NAME}.journal"
 _DELETED = f"{NAME}.deleted"
+_ERASING = "erasing/"  # and a position: a note that names the meeting to be overwritten up to it
 _SPEAKERS_PER_RECORD = 16  # more than these are stored once, in a record of their own
 
 
@@ -51,6 +52,7 @@ class JetStreamJournal(Journal):
         self.connection = connection
         self._name = secrets.token_hex(8)
         self._stream = Stream(connection, _STREAM)
+        self._reader = RecordReader(self._stream)
         self._notes = notes
         self._meeting_notes = MeetingNotes(connection)
         self._updates = UpdateRelay(connection.client, self.summary, self._announce)
@@ -65,8 +67,8 @@ class JetStreamJournal(Journal):
                 connection.check_version()
             await connection.ensure_stream(
                 _STREAM,
-                subjects=[f"{_SUBJECTS}.>"],
-                republish=RePublish(src=f"{_SUBJECTS}.>", dest=f"{UPDATE_SUBJECTS}.>"),
+                subjects=[f"{SUBJECTS}.>"],
+                republish=RePublish(src=f"{SUBJECTS}.>", dest=f"{UPDATE_SUBJECTS}.>"),
             )
             notes = Notes(connection, await connection.bucket("notes"))
             version = int(await notes.get("format", b"%d" % FORMAT_VERSION) or 0)
@@ -78,6 +80,8 @@ class JetStreamJournal(Journal):
                     await notes.set("format", b"%d" % FORMAT_VERSION)
             journal = cls(connection, notes)
             await connection.client.subscribe(_DELETED, cb=journal._hear_deleted)
+            if serving:
+                await journal._finish_erasing()
         except BaseException:
             await connection.client.close()
             raise
@@ -134,31 +138,21 @@ class JetStreamJournal(Journal):
         return claim
 
     async def _holds(self, claim: WriteClaim) -> bool:
-        position, _ = await self._get(claim.meeting)
+        position, _ = await self._reader.get(claim.meeting)
         return position == claim.position
 
-    async def _pages(self, meeting: str, after: int) -> AsyncIterator[Page | None]:
-        position, end = await self._span(meeting, after)
-        parts: list[bytes] = []
-        while position <= end:
-            position, record = await self._get(meeting, position)
-            if record is None or position > end:
-                return
-            # A page whose writer was stopped halfway is followed by a fence or a first part.
-            parts = [*parts, record.data] if record.part > 1 else [record.data]
-            if len(parts) == record.parts:
-                yield join(parts)
-            position += 1
+    def _pages(self, meeting: str, after: int) -> AsyncIterator[Page | None]:
+        return self._reader.pages(meeting, after)
 
     async def _summary(self, meeting: str) -> Summary | None:
-        _, record = await self._get(meeting)
+        _, record = await self._reader.get(meeting)
         if record is DAMAGED:
             self._found_damaged(meeting)
             return Summary(meeting, True, 0, 0, 0, 0, [], await self._next_incarnation(meeting))
         if record is None or record.summary is None:
             return None
         if record.roster:
-            position, roster = await self._get(meeting, record.roster)
+            position, roster = await self._reader.get(meeting, record.roster)
             if roster is None or position != record.roster:
                 return None  # deleted meanwhile
             if roster is not DAMAGED:
@@ -168,7 +162,7 @@ class JetStreamJournal(Journal):
     async def _summaries(self) -> list[Summary]:
         """One request says which subjects have grown, and only those are read again."""
         reconnections = self.connection.client.stats["reconnects"]  # a deletion may go unheard
-        counts = await self._stream.counts(f"{_SUBJECTS}.>")
+        counts = await self._stream.counts(f"{SUBJECTS}.>")
         marks = {from_token(subject): (reconnections, count) for subject, count in counts.items()}
         known = {m: each for m, each in self._listed.items() if marks.get(m) == each[0]}
         changed = list(marks.keys() - known.keys())
@@ -181,8 +175,9 @@ class JetStreamJournal(Journal):
         summary = await self._summary(meeting)
         if summary and was_shown:
             await self._record_deletion(summary)  # first, for whoever claims the id next
-        if (await self._get(meeting))[1]:
+        if (await self._reader.get(meeting))[1]:
             fence, last = await self._fence(meeting, afresh=True)
+            await self.set_note(f"{_ERASING}{fence.position}", meeting.encode())
             self._listed.pop(meeting, None)
             if was_shown:
                 if last and last.version != (summary and summary.version):
@@ -190,10 +185,22 @@ class JetStreamJournal(Journal):
                 await self.connection.client.publish(_DELETED, f"{self._name} {meeting}".encode())
                 self._announce_deleted(meeting)
                 await self._meeting_notes.erase(meeting)
-            await self._stream.erase(_subject(meeting), fence.position)
+            await self._erase(meeting, fence.position)
         elif was_shown:
             await self._meeting_notes.erase(meeting)
         return summary is not None
+
+    async def _erase(self, meeting: str, end: int) -> None:
+        await self._stream.erase(subject_of(meeting), end)
+        await self.set_note(f"{_ERASING}{end}", None)
+
+    async def _finish_erasing(self) -> None:
+        """Go on where a server or a command was killed."""
+        for key in await self.note_keys(_ERASING):
+            if meeting := (await self.note(key) or b"").decode():
+                if await self._summary(meeting) is None:
+                    await self._meeting_notes.erase(meeting)
+                await self._erase(meeting, int(key.removeprefix(_ERASING)))
 
     async def _add_meeting_note(self, meeting: str, key: str, value: bytes) -> None:
         await self._meeting_notes.add(meeting, key, value)
@@ -225,7 +232,7 @@ class JetStreamJournal(Journal):
         """
         writer = secrets.token_hex(8)
         while True:
-            position, last = await self._get(meeting)
+            position, last = await self._reader.get(meeting)
             if last is None or afresh:
                 fence = Record(writer, position + 1, None)
             elif last is DAMAGED:
@@ -238,44 +245,17 @@ class JetStreamJournal(Journal):
                 return claim, last.summary if last else None
 
     async def _write(self, claim: _Claim, record: Record) -> None:
-        position = await self._stream.append(_subject(claim.meeting), pack(record), claim.position)
+        position = await self._stream.append(
+            subject_of(claim.meeting), pack(record), claim.position
+        )
         if position is None:
-            position, last = await self._get(claim.meeting)
+            position, last = await self._reader.get(claim.meeting)
             if last != record:  # if it is, an earlier try was stored and only its answer was lost
                 raise FencedError
         claim.position, claim.last = position, record
-
-    async def _get(self, meeting: str, start: int | None = None) -> tuple[int, Record | None]:
-        found = await self._stream.get(_subject(meeting), start)
-        return (found.position, unpack_record(found.data)) if found else (0, None)
-
-    async def _span(self, meeting: str, after: int) -> tuple[int, int]:
-        """The positions between which the pages beyond seq `after` lie, found by bisection."""
-        end, last = await self._get(meeting)
-        if last is DAMAGED:
-            return 1, end
-        if last is None or last.summary is None or last.summary.seq <= after:
-            return 1, 0
-        if after < 0:
-            return last.origin, end
-        low, high, start = last.origin, end, last.begins or end
-        while low < high:
-            middle = (low + high) // 2
-            position, record = await self._get(meeting, middle)
-            if record is None:
-                return 1, 0  # deleted meanwhile
-            if record is DAMAGED or (record.summary and record.summary.seq > after):
-                high, start = middle, record.begins or position
-            else:
-                low = position + 1
-        return start, end
 
     async def _hear_deleted(self, message: Msg) -> None:
         sender, _, meeting = message.data.decode().partition(" ")
         if sender != self._name:
             self._listed.pop(meeting, None)
             self._announce_deleted(meeting)
-
-
-def _subject(meeting: str) -> str:
-    return f"{_SUBJECTS}.{subject_token(meeting)}"

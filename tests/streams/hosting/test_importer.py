@@ -7,6 +7,7 @@ from assistant import InputError, Leave, Utterance, as_recorded
 from streams.hosting.importer import Imported
 from streams.journal import Journal, StorageError
 from streams.journal.sqlite import SqliteJournal
+from tests.streams.brokers import nats_nodes
 from tests.streams.hosting.hosts import hosting, short
 from tests.streams.journal.pages import everything_in
 from tests.streams.servers import assert_same_events, undisturbed
@@ -89,3 +90,19 @@ async def test_an_import_that_was_killed_is_erased_at_the_next_start(tmp_path, m
         while await host.journal.unfinished_imports():  # noqa: ASYNC110
             await asyncio.sleep(0.02)
         await assert_nothing_is_left(host, tmp_path)
+
+
+async def test_other_servers_see_an_import_only_when_it_is_done(tmp_path, monkeypatch):
+    finish, seen = Journal.finish_import, []
+
+    async def looking_first(*arguments):
+        seen.append((await other.found(), await other.journal.summary("first")))
+        await finish(*arguments)
+
+    monkeypatch.setattr(Journal, "finish_import", looking_first)
+    with nats_nodes(tmp_path) as (_, url):
+        async with hosting(nats=url) as host, hosting(nats=url) as other:
+            await host.importer.store(FILE)
+            assert seen == [([], None)]
+            assert await other.found("quokka") == ["first"]
+            assert all(each.known for each in await other.importer.store(FILE))

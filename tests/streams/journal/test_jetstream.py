@@ -9,8 +9,10 @@ import pytest
 
 from assistant import InputError
 from streams.journal import DamagedError, FencedError, open_journal
+from streams.journal.jetstream.stream import Stream
 from tests.streams.brokers import nats_nodes
-from tests.streams.journal.pages import page, read, store
+from tests.streams.journal.pages import everything_in, page, read, store
+from tests.streams.servers import eventually
 
 RACES = int(os.environ.get("MEETING_RACES", "30"))
 
@@ -88,3 +90,18 @@ async def test_a_damaged_record_is_reported_salvaged_and_deleted(tmp_path, later
             assert len(await read(journal, "m", salvage=True)) == 3 + later
             assert await journal.delete("m")
             assert (await journal.summaries(), journal.damaged) == ([], set())
+
+
+async def test_a_deletion_that_was_cut_short_is_finished(tmp_path, monkeypatch):
+    with nats_nodes(tmp_path) as (_, url):
+        async with open_journal(nats=url) as journal:
+            await store(journal, "m", [b"old secret"] * 5)
+            with monkeypatch.context() as patch:
+                patch.setattr(Stream, "erase", lambda *_: 1 / 0)
+                with pytest.raises(ZeroDivisionError):
+                    await journal.delete("m")
+            await store(journal, "m", [b"anew"])
+        await eventually(lambda: b"old secret" in everything_in(tmp_path))
+        async with open_journal(nats=url, serving=True) as journal:
+            await eventually(lambda: b"old secret" not in everything_in(tmp_path))
+            assert [found.entries[0].message for found in await read(journal, "m")] == [b"anew"]
