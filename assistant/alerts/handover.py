@@ -116,6 +116,8 @@ class Handovers:
         person = hold.person
         for name in self._group.silences:
             self._names.add(name)
+        if self._thanks_chair(hold):
+            return True
         for said in hold.opening:
             if said.speaker == person:
                 if presents(said.text):
@@ -138,6 +140,16 @@ class Handovers:
             words_by[said.speaker] += said.words
             if words >= _NAME_REACH:
                 break
+        return False
+
+    def _thanks_chair(self, hold: Hold) -> bool:
+        """People are also called on by their team's name, or a nickname, and answer "Thanks"."""
+        own: list[Said] = hold.opening[:1]
+        for said in reversed(hold.lead_in):
+            if said.speaker != hold.person:
+                is_thanks = any(not _THANKS.isdisjoint(words_of(each.text)[:3]) for each in own)
+                return is_thanks and self.is_chair(said.speaker)
+            own.append(said)
         return False
 
     def _calls(self, said: Said, person: str) -> bool:

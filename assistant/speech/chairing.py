@@ -33,7 +33,7 @@ _INVITES = _any_of(
     r"(?:can|could|would|will) you (?:\w+ ){0,2}(?:present|give|start|talk|introduce|walk|"
     r"take us|update|explain|summari[sz]e|elaborate|tell us|show us|share|run us)",
     r"(?:tell|show|walk|take|talk) us (?:about|through|what|how)|give us (?:an?|the|your)",
-    r"are you (?:here|there|around|with us|on the call|ready)|(?:let's|like to) hear from",
+    r"are you (?:here|there|around|with us|on the call|ready)|(?:let's|to|should|also) hear from",
     r"(?:leave|open|give) the (?:floor|stage)|floor is open",
     r"(?:leave|give) it to|step up|would you be ready to",
     r"any (?:\w+ )?updates?|(?:will|going to|gonna) (?:now )?present|see your (?:screen|slides)",

@@ -1,11 +1,11 @@
 """A new chapter has begun."""
 
+from assistant.alerts.floor import SUBSTANTIAL
 from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
-from assistant.speech.chairing import announces, invites
 
 _NEWS = 150.0  # seconds of speech after a chapter's start in which it may be raised
 _STANDS = 60.0  # seconds
-_AROUND = 4  # lines on each side of a chapter's first in which it may have been announced
+_BEFORE, _AFTER = 5, 2  # lines around a chapter's first in which it may have been opened
 
 
 class TopicShift(Kind):
@@ -43,8 +43,8 @@ class TopicShift(Kind):
 
 
 def _is_chairs_doing(scene: Scene, first: int) -> bool:
-    return any(
-        announces(line.text) or invites(line.text)
-        for line in scene.chapters.lines[max(0, first - _AROUND) : first + _AROUND + 1]
-        if line.speaker is not None and scene.handovers.is_chair(line.speaker)
-    )
+    """Whether the chair spoke as the chapter began, or gave the floor to whoever now holds it."""
+    lines = scene.chapters.lines[max(0, first - _BEFORE) : first + _AFTER + 1]
+    speakers = {line.speaker for line in lines if line.speaker and line.words >= SUBSTANTIAL}
+    hold, handovers = scene.floor.hold, scene.handovers
+    return any(map(handovers.is_chair, speakers)) or bool(hold and handovers.turn_of(hold.person))
