@@ -257,6 +257,8 @@ class Meeting:
         self._analysis, self._analysed = analysis, until
 
     def _take(self, analysis: Analysis, entry: Entry) -> list[Event]:
+        if not entry.counts:
+            return []
         step = entry.step
         if isinstance(step, Dismiss):
             step = Dismiss(self._announcer.own_id(step.alert, analysis.standing()))

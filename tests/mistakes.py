@@ -18,6 +18,7 @@ class _Voice:
     name: str
     into: "_Voice | None" = None
     role: str | None = None
+    gave_role: bool = False
 
     @property
     def person(self):
@@ -67,9 +68,12 @@ class _Story:
                 one.name = to
             case "merge" if one is not other:
                 self.sent.append(Rename(one.name, other.name))
-                one.into = other
+                one.into, one.gave_role = other, bool(one.role and not other.role)
+                other.role = other.role or one.role
             case "unmerge" if merged:
                 self.sent.append(Unmerge(merged[0].name))
+                if merged[0].gave_role and merged[0].person.role == merged[0].role:
+                    merged[0].person.role = None
                 merged[0].into = None
             case "speaker":
                 line[0] = rng.choice([one, one, None])
@@ -86,11 +90,15 @@ class _Story:
                 self.sent.append(Role(one.name, one.role))
 
     def right(self):
-        seen = set()
+        seen, joined = set(), set()
         for voice, message in self.steps:
             person = voice and voice.person
+            if isinstance(message, Join | Leave):
+                (joined.add if isinstance(message, Join) else joined.discard)(voice)
             if isinstance(message, End):
                 yield message
+            elif isinstance(message, Leave) and any(other.person is person for other in joined):
+                continue
             elif person in seen or not isinstance(message, Leave):
                 yield msgspec.structs.replace(message, speaker=person and person.name)
                 if person and person not in seen and person.role:

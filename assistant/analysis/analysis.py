@@ -69,9 +69,9 @@ class Analysis:
                 alerts = self._logged(self.alerts.attend(name))
                 return [JoinedEvent(speaker=name), *alerts] if is_news else alerts
             case Leave(speaker=name):
+                self.log.note(name, "left")  # also of someone seen only in the chat
                 if not self.attendance.leave(name):
                     return []
-                self.log.note(name, "left")
                 return [LeftEvent(speaker=name), *self._logged(self.alerts.attend(name))]
             case Chat(speaker=name):
                 self.log.note(name, "chat")

@@ -5,8 +5,11 @@ NO_TIMES: Times = None, None
 
 _DAY = 86_400
 _UNIX = 1e8  # three years: a time since 1970, not since the meeting began
+_TIME_OF_DAY = 6 * 3600  # no meeting's first word comes so late
 _LEAP = 600  # a longer gap may be a break, or a sign of another unit
 _LEAPS_IN_A_ROW = 3
+_LONG_BREAK = 3600  # a longer gap may be another publisher's clock, whatever the unit
+_SURELY_SECONDS = 60  # no two utterances begin within so many milliseconds, as a rule
 
 
 class Clock:
@@ -22,6 +25,7 @@ class Clock:
     def __init__(self) -> None:
         self._now: float | None = None
         self._unix_origin: float | None = None
+        self._day_origin = 0.0
         self._has_seen_milliseconds = False
         self._doubted: float | None = None  # a leap that the next utterance may confirm
         self._leaps = 0
@@ -46,7 +50,9 @@ class Clock:
             return self._unix_origin, 1
         too_slow = last - first > 60 * (words + 1)  # for anyone's speech
         if not (too_slow or self._has_seen_milliseconds):
-            return 0, 1
+            if self._now is None and first > _TIME_OF_DAY:
+                self._day_origin = first
+            return self._day_origin if first > self._day_origin - _LEAP else 0, 1
         # Publishers may differ, and a stuck caption can be slow too, so the present decides.
         if abs(first / 1000 - now) <= abs(first - now):
             self._has_seen_milliseconds = True
@@ -55,11 +61,13 @@ class Clock:
 
     def _believes(self, time: float, *, spans: bool) -> bool:
         """A plausible length vouches for the unit. A bare start has only its neighbours."""
-        if self._now is None or (spans and time - self._now < _DAY):
+        if self._now is None or (spans and time - self._now < _LONG_BREAK):
             return True
-        if self._leaps >= _LEAPS_IN_A_ROW:
+        gap = None if self._doubted is None else abs(time - self._doubted)
+        if self._leaps >= _LEAPS_IN_A_ROW and not (gap and gap <= _SURELY_SECONDS):
+            self._doubted = time
             return False
-        confirmed = self._doubted is not None and abs(time - self._doubted) <= _LEAP
+        confirmed = gap is not None and gap <= _LEAP
         if time - self._now <= _LEAP or (confirmed and time - self._now < _DAY):
             self._doubted, self._leaps = None, 0
             return True

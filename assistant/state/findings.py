@@ -43,16 +43,16 @@ def findings(state: State, history: History) -> tuple[list[str], str | None]:
 
 
 def _shares(state: State, group: list[Person]) -> Iterator[Finding]:
-    first, equal = group[0], 1 / len(group)
+    first, equal = group[0], state.equal_share or 1
     spoke = [person for person in group if person.words]
-    lead = (least_share([first]) - equal) / (1 - equal)
+    lead = (least_share([first]) - equal) / (1 - equal) if equal < 1 else 0
     if lead >= 0.3:
         expected = first.role in ("chair", "presenter")
         time = f", in {percent(first.time_share)} of the speaking time" if first.time_share else ""
         yield Finding(
             lead / 2 if expected else 0.4 + lead / 2,
             f"{first.name} said {percent(first.word_share)} of the words{time}. "
-            f"An equal share among {len(group):,} would be {percent(equal)}.",
+            f"An equal share among {state.group_size:,} would be {percent(equal)}.",
             "Open each item with a question, and hear two answers before the usual voice comes in."
             if len(group) > 2
             else "Pause after each point, and ask what the other person makes of it.",

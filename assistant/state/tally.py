@@ -7,6 +7,7 @@ from heapq import nlargest
 from math import sqrt
 
 from assistant.limits import QUIET_SHARE, QUIET_WINDOWS, WINDOW_ACTS
+from assistant.speech.naming import is_notetaker
 from assistant.state.log import Log
 from assistant.state.types import Accuracy, Line, PastWindow, Person, Presence
 from assistant.transcript.roster import Identity
@@ -36,6 +37,7 @@ class _Part:
     quiet_since: float = 0.0
     quiet_since_act: int = 0
     came_at: int = 0  # the meeting's acts when they last came
+    attended: int = 0  # acts, during stays that are over
     silences: list[Silence] = field(default_factory=list)
 
     def silences_until(self, time: float | None) -> list[Silence]:
@@ -104,6 +106,8 @@ class Tally:
             own, *merged = identities[name]
             waiting = self.time is not None and part.known and part.here
             lately = [window.counts.get(name, 0) for window in self._windows]
+            # A call ends with everyone leaving, which must not take its silent people out of it.
+            attended = part.on_roster and (part.here or 2 * part.attended > self.acts)
             yield Person(
                 id=own.id,
                 name=name,
@@ -112,7 +116,7 @@ class Tally:
                 role=own.role,
                 present=part.here,
                 in_group=part.words > 0
-                or (part.on_roster and part.here and own.role != "observer"),
+                or (attended and own.role != "observer" and not is_notetaker(name)),
                 acts=part.acts,
                 words=part.words,
                 turns=part.turns,
@@ -149,11 +153,15 @@ class Tally:
         return part
 
     def _note(self, presence: Presence) -> None:
+        part = self._parts.get(presence.speaker)
+        if presence.sign == "left" and not (part and part.here):
+            return
         part = self._arrive(presence.speaker, self.time)
         part.known |= presence.sign != "assumed"
-        part.on_roster |= presence.sign != "chat"
+        part.on_roster |= presence.sign in ("assumed", "joined")
         part.chats += presence.sign == "chat"
         if presence.sign == "left":
+            part.attended += self.acts - part.came_at
             part.silences, part.here = part.silences_until(self.time), False
 
     def _hear(self, line: Line) -> None:

@@ -1,5 +1,6 @@
 """Who is who. A person is an identity, and a name is a label on it."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -16,6 +17,9 @@ class Identity:
     role: RoleName | None = None
     merged_into: "Identity | None" = None
     labels: list[str] = field(default_factory=list)  # that their own speech or joins came under
+    parts: list["Identity"] = field(default_factory=list)  # merged straight into this one
+    gave_role: bool = False  # to the one that it is merged into
+    stays: list[int] = field(default_factory=list)  # the entries where it came and went, in turn
 
     @property
     def person(self) -> "Identity":
@@ -24,6 +28,15 @@ class Identity:
         while found.merged_into:
             found = found.merged_into
         return found
+
+    def mark(self, position: int, *, here: bool) -> None:
+        if len(self.stays) % 2 != here:
+            self.stays.append(position)
+
+    def is_here(self, position: int) -> bool:
+        """Whether this or any identity merged into it had joined by that entry, and not left."""
+        own = bisect(self.stays, position) % 2 == 1
+        return own or any(part.is_here(position) for part in self.parts)
 
 
 class Roster:
@@ -75,15 +88,23 @@ class Roster:
         """Whom a host means."""
         return self._names.get(name) or self.by_label(name)
 
+    def choose(self, name: str) -> Identity:
+        """Whom a host gives speech to. A name that was put on a voice and taken off is free."""
+        return self._names.get(name) or self._labels.get(name) or self.add(name)
+
     def known(self, name: str, *, by_label: bool = False) -> Identity:
         if found := self.by_label(name) if by_label else self.by_name(name):
             return found
         raise InputError("unknown_speaker", "`speaker` has neither joined nor spoken")
 
-    def admit(self, label: str) -> Identity:
-        """The identity behind a source's label, which is made if it is new."""
+    def admit(self, label: str, *, arriving: bool = False) -> Identity:
+        """The identity behind a source's label, which is made if it is new.
+
+        Someone `arriving` is not taken for a voice that the host once called by their name.
+        """
         if label not in self._labels:
-            identity = self._labels[label] = self.by_label(label) or self.add(label)
+            known = self._names.get(label) if arriving else self.by_label(label)
+            identity = self._labels[label] = known or self.add(label)
             identity.labels.append(label)
         return self._labels[label]
 
@@ -97,6 +118,9 @@ class Roster:
         self._former_names[person.name] = self._names.pop(person.name)
         if other := self._names.get(to):
             person.merged_into = other
+            other.parts.append(person)
+            person.gave_role = bool(person.role and not other.role)
+            other.role = other.role or person.role
             return True
         person.name = to
         self._names[to] = person
@@ -112,6 +136,10 @@ class Roster:
         identity, person = found[-1], found[-1].person
         if identity.name in self._names:
             raise InputError("name_in_use", "someone else has this name now: rename them first")
+        assert identity.merged_into
+        identity.merged_into.parts.remove(identity)
         identity.merged_into = None
+        if identity.gave_role and person.role == identity.role:
+            person.role = None
         self._names[identity.name] = identity
         return identity, person

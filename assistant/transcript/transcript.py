@@ -55,6 +55,14 @@ class Entry:
     identity: Identity | None = None
     embedding: Embedding | None = None
     retracted: bool = False
+    position: int = 0
+
+    @property
+    def counts(self) -> bool:
+        """Someone who joined on two devices has not left until both have."""
+        if isinstance(self.sent, Leave) and self.identity:
+            return not self.identity.person.is_here(self.position)
+        return not self.retracted
 
     @property
     def speaker(self) -> str | None:
@@ -145,7 +153,7 @@ class Transcript:
         for entry in self.entries:
             step, name = entry.step, entry.speaker
             appears = isinstance(step, Utterance | Join | Chat)
-            if entry.retracted or not (appears or name is None or name in seen):
+            if not entry.counts or not (appears or name is None or name in seen):
                 continue
             yield step
             if name in roles and name not in seen and not isinstance(step, Join):
@@ -160,7 +168,8 @@ class Transcript:
                 return Entry(step, self._join(step))
             case Leave():
                 self._capacity.left(identity := self.roster.known(step.speaker, by_label=True))
-                return Entry(step, identity)
+                identity.mark(len(self.entries), here=False)
+                return Entry(step, identity, position=len(self.entries))
             case Chat():
                 return Entry(step, self.roster.admit(step.speaker))
             case Mute():
@@ -185,8 +194,10 @@ class Transcript:
 
     def _join(self, join: Join) -> Identity:
         was_known = self.roster.by_label(join.speaker) is not None
-        identity = self.roster.admit(join.speaker)
+        identity = self.roster.admit(join.speaker, arriving=True)
         self._capacity.joined(identity)
+        if not join.assumed:
+            identity.mark(len(self.entries), here=True)
         if join.role and join.role != identity.person.role:
             identity.person.role = join.role
             self.revision += was_known
@@ -225,8 +236,8 @@ class Transcript:
         if correct.speaker is None:
             entry.identity = None
         elif correct.speaker is not UNSET:
-            find = self.roster.admit if correct.by_label else self.roster.by_name
-            entry.identity = find(correct.speaker) or self.roster.add(correct.speaker)
+            find = self.roster.admit if correct.by_label else self.roster.choose
+            entry.identity = find(correct.speaker)
             self._capacity.spoke(entry.identity)
         if correct.text is not UNSET and correct.text != text:
             text = correct.text
