@@ -12,6 +12,7 @@ NAMES = (
     "capacity",
     "fairness",
     "storage",
+    "catalogue",
     "cluster",
     "readers",
     "pages",
