@@ -21,7 +21,7 @@ _Subject = tuple[str, str | None]  # a kind, and a person or None for the group
 
 
 class Alerts:
-    """One meeting's alerts. Each method that returns events gives those cleared, then those raised.
+    """One meeting's alerts. The same calls always give the same events.
 
     Args:
         chapters: Kept up to date by the caller.
@@ -138,7 +138,7 @@ class Alerts:
             if (at_window or not kind.needs_window) and (alert := self._raise(kind))
         ]
         self._scene.spoken.clear()
-        return events
+        return events + self._clearings() if events else events  # one alert can replace another
 
     def _raise(self, kind: Kind) -> Standing | None:
         scene, window = self._scene, self._window

@@ -11,12 +11,12 @@ Floats = NDArray[np.float32]
 
 AHEAD = 60.0  # seconds past a line that its features rest on; looking further gained nothing
 CUES = 3
-CONTINUITY = 0  # its column
+CONTINUITY, STARTS_ITEM = 0, 1 + Traits._fields.index("starts_item")  # their columns
 
 _SPANS = np.array([30.0, 60.0, 120.0, 240.0])  # seconds before a line, and after it up to AHEAD
 _NEAR = np.array([12.0, 30.0, 60.0])  # seconds over which the wording around a line is averaged
 _WEIGHT = Traits._fields.index("weight")
-_OF_ONE_LINE = ("weight", "share_of_turns", "short_lines_before", "is_timed")
+_OF_ONE_LINE = ("weight", "starts_item", "share_of_turns", "short_lines_before", "is_timed")
 _LOCAL = [column for column, name in enumerate(Traits._fields) if name not in _OF_ONE_LINE]
 _FEWEST_LINES = 5  # on each side, to judge continuity by
 _LOOSE = 0.05  # a mean cosine; lines less alike than this have no subject to leave

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from assistant.speech.chairing import announces, concludes, invites
+from assistant.speech.chairing import announces, concludes, invites, starts_item
 from assistant.speech.fragment import Vector
 from assistant.speech.pace import speaking_time
 from assistant.speech.words import words_of
@@ -29,6 +29,7 @@ class Traits(NamedTuple):
 
     weight: float
     announces: float
+    starts_item: float
     invites: float
     concludes: float
     asks: float
@@ -107,6 +108,7 @@ class Lines:
         return Traits(
             weight=min(seconds, _HEAVIEST),
             announces=is_announcement,
+            starts_item=is_announcement and starts_item(text),
             invites=invites(text),
             concludes=concludes(text),
             fresh_words=sum(age > _LONG_AGO for age in ages) / (len(ages) + 1),

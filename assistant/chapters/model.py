@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.chapters.features import CONTINUITY, Floats, features_of
+from assistant.chapters.features import CONTINUITY, STARTS_ITEM, Floats, features_of
 from assistant.chapters.lines import Lines
 from assistant.encoders import ENGLISH, MULTILINGUAL
 
@@ -16,6 +16,7 @@ ANY_ENCODER = "any"
 SHIPPED = Path(__file__).with_name("models")
 
 _BROKEN, _PER_BREAK = 0.34, 4.0  # a continuity, and the chance for each unit below it
+_SHIFTED, _STATED = 0.9, 0.35  # a continuity, and the chance of an item that is said to start
 
 
 class Model(NamedTuple):
@@ -29,9 +30,11 @@ class Model(NamedTuple):
     def chances(self, lines: Lines, first: int, last: int) -> list[float]:
         rows = features_of(lines, first, last, self.cues if len(self.cues) else None)
         learnt = 1 / (1 + np.exp(-self.log_odds(rows)))
-        # In the corpora nearly every new subject is announced, so the trees overlook a plain break.
+        # Two cases that the corpora hardly hold, and that the trees therefore overlook: a plain
+        # break that nobody announces, and a terse "Next is pricing." in the midst of quick talk.
         sudden = _PER_BREAK * (_BROKEN - rows[:, CONTINUITY])
-        chances: list[float] = np.maximum(learnt, sudden).tolist()
+        stated = _STATED * rows[:, STARTS_ITEM] * (rows[:, CONTINUITY] < _SHIFTED)
+        chances: list[float] = np.max([learnt, sudden, stated], axis=0).tolist()
         return chances
 
     def log_odds(self, rows: Floats) -> Floats:

@@ -11,7 +11,16 @@ def _any_of(*phrases: str, unspaced: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(phrases)})\b|{unspaced}")
 
 
+# At the start of a sentence, these leave little doubt.
+_NEXT_ITEM = (
+    r"(?:^|[.?!] )(?:(?:okay|ok|so|right|alright|and|then|now|good|great|cool|the|our) )*"
+    r"(?:next (?:is|up)|(?:next|second|third|last|final) (?:item|topic|agenda)|moving on"
+    r"|last thing(?! (?:i|we|you|that|is)\b)|let's move on|siguiente (?:punto|tema)"
+    r"|(?:point|sujet) suivant|nächster punkt|nächstes thema)\b"
+)
+_STARTS_ITEM = re.compile(_NEXT_ITEM)
 _ANNOUNCES = _any_of(
+    _NEXT_ITEM,
     r"agenda|next up|first up|moving on|move on to",
     r"(?:move|moving|go|switch|jump) (?:on )?to (?:the )?next",
     r"(?:let's|let us|we can|we'll|can we|shall we|should we) (?:\w+ ){0,2}"
@@ -66,6 +75,15 @@ def announces(text: str) -> bool:
     (True, False)
     """
     return _ANNOUNCES.search(_plain(text)) is not None
+
+
+def starts_item(text: str) -> bool:
+    """Whether this says outright that the next item begins.
+
+    >>> starts_item("Okay, next is pricing."), starts_item("Is that on the agenda?")
+    (True, False)
+    """
+    return _STARTS_ITEM.search(_plain(text)) is not None
 
 
 def invites(text: str) -> bool:

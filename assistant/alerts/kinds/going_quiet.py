@@ -7,6 +7,7 @@ from assistant.alerts.floor import SUBSTANTIAL, Said
 from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
 from assistant.alerts.kinds.dominating import Dominating
 from assistant.alerts.kinds.side_exchange import SideExchange
+from assistant.alerts.kinds.unheard import Unheard
 from assistant.limits import WINDOW_ACTS
 from assistant.speech.chairing import announces
 
@@ -50,6 +51,8 @@ class GoingQuiet(Kind):
         floor = scene.floor
         if self.has_passed(scene, alert) or floor.acts - alert.raised.acts > _STALE:
             return None
+        if any(other.kind == Unheard.name and person in other.people for other in scene.standing):
+            return None  # that says more
         chance = scene.forecast.p_quiet.get(person, 0.0) if scene.forecast else 0.0
         if chance < self.bar / 2:
             return None

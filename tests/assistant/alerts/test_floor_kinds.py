@@ -204,6 +204,16 @@ class TestGoingQuiet:
         moved_on = EVEN * 4, ("A", "The next item is hiring."), WITHOUT_DI * 3
         assert self.found(*moved_on, chances=chances) == []
 
+    def test_it_gives_way_to_unheard(self):
+        chances = {window: {"Di": 0.9} for window in range(12)}
+        assert [
+            each[1:] for each in brief(alerts_of(script(self.FADING, WITHOUT_DI * 3), chances))
+        ] == [
+            ("raised", "going_quiet", "Di"),
+            ("raised", "unheard", "Di"),
+            ("cleared", "going_quiet", "Di"),
+        ]
+
     def test_only_the_likeliest_person_is_named(self):
         [alert] = self.found(EVEN * 4, PAIR * 2, chances={5: {"Cy": 0.8, "Di": 0.9}})
         assert alert.speaker == "Di"

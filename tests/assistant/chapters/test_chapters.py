@@ -9,6 +9,8 @@ from assistant.chapters import Chapters
 from assistant.encoders import ENGLISH, MULTILINGUAL, load_encoder
 from assistant.events import UtteranceEvent
 from assistant.speech.words import words_of
+from streams.demo import MEETING
+from streams.transcripts import read_recordings
 from tests.assistant.alerts.test_idea_kinds import GARDEN, SERVERS, STUCK
 
 PEOPLE = ["Ana Lind", "Bo", "Katarzyna"]
@@ -69,6 +71,14 @@ def test_chapters_begin_where_the_subject_changed(model, name, timed, final):
     assert chapters[1].start == (4.0 * chapters[1].first_line if timed else None)
     assert "database" in chapters[1].title.lower()
     assert "price" in chapters[2].title.lower()
+
+
+def test_the_demos_items_are_found_though_they_are_announced_tersely():
+    meeting = Meeting(graphs=False)
+    list(meeting.run(read_recordings(MEETING)[0].messages))
+    lines = meeting.history().lines
+    openings = [lines[chapter.first_line].text for chapter in meeting.state().chapters]
+    assert {"Next is pricing.", "Last thing, the docking stations."} <= set(openings)
 
 
 def test_one_subject_is_one_chapter():
