@@ -8,6 +8,7 @@ NAMES = (
     "encoding",
     "analysis",
     "forecasts",
+    "alerts",
     "serving",
     "capacity",
     "fairness",
