@@ -9,7 +9,17 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from assistant.errors import InputError
-from assistant.messages import Correct, Join, Leave, Message, Rename, Retract, Utterance, to_message
+from assistant.messages import (
+    Chat,
+    Correct,
+    Join,
+    Leave,
+    Message,
+    Rename,
+    Retract,
+    Utterance,
+    to_message,
+)
 from streams.sources.translators.frames import Fields
 from streams.sources.translators.origin import Origin, digest
 from streams.sources.translators.people import People
@@ -123,7 +133,7 @@ class Translator(ABC):
     def _note(self, message: Message, origin: Origin) -> None:
         if isinstance(message, Correct | Retract):
             self._note_revision(message, origin)
-        elif isinstance(message, Utterance | Join | Leave | Rename):
+        elif isinstance(message, Utterance | Chat | Join | Leave | Rename):
             self._session = origin.session
             self._sessions.setdefault(origin.session, len(self._sessions) + 1)
             self._keys[origin.key] = origin.time
@@ -171,6 +181,16 @@ class Translator(ABC):
         who, label = self._speaker(speech.speaker, who)
         start, end = self._timeline.place(self._session, speech, self._now, in_order=self.in_order)
         yield self._ours(Utterance(label, speech.text, start, end), who, speech.start, key, ref)
+
+    def _chat(self, typed: Utterance, key: str, who: str | None = None) -> Messages:
+        """Like `_say`, for what was typed. Without a sender, it shows nobody to be there."""
+        if key in self._keys or typed.speaker is None:
+            return
+        yield from self._open_session()
+        who, label = self._speaker(typed.speaker, who)
+        assert label is not None
+        start, _ = self._timeline.place(self._session, typed, self._now, in_order=False)
+        yield self._ours(Chat(label, typed.text, start), who, typed.start, key)
 
     def _revise(self, said: Said, name: str | None, text: str, who: str | None = None) -> Messages:
         """Correct only what the service has changed, so that a host's other corrections stand.

@@ -28,7 +28,9 @@ class CallTranslator(Translator):
     def _who(self, participant: Participant) -> str:
         return digest(self._session, participant.name if participant.id is None else participant.id)
 
-    def _speak(self, participant: Participant, speech: Utterance, ref: str = "") -> Messages:
+    def _speak(
+        self, participant: Participant, speech: Utterance, ref: str = "", *, typed: bool = False
+    ) -> Messages:
         who = self._who(participant)
         speech.speaker = participant.called  # cut to length when it becomes a label
         key = self._key(speech.start, who, speech.text)
@@ -38,7 +40,7 @@ class CallTranslator(Translator):
         person = self._people.by_id.get(who)
         if person and participant.name and not person.went_by(participant.name):
             yield from self._change("update", participant, max(person.changed_at, 0))
-        yield from self._say(speech, key, who, ref)
+        yield from self._chat(speech, key, who) if typed else self._say(speech, key, who, ref)
         if person and person.here_as is None:  # these words put them back on the roster
             yield self._ours(Leave(person.label), who, max(person.changed_at, 0), digest(key))
 

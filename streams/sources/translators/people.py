@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from assistant.errors import InputError
 from assistant.limits import MAX_NAME_CHARS, MAX_SPEAKERS
-from assistant.messages import Join, Leave, Rename, Utterance, clean_name
+from assistant.messages import Chat, Join, Leave, Rename, Utterance, clean_name
 
 _NUMBER = re.compile(r" \([0-9]+\)$")
 _MOST_KEPT = 20 * MAX_SPEAKERS  # ids and names together, enough for rejoining and renaming
@@ -57,7 +57,9 @@ class People:
         person = self._by_label.get(label)
         return label == other or (person is not None and person is self._by_label.get(other or ""))
 
-    def note(self, message: Utterance | Join | Leave | Rename, who: str, at: float | None) -> None:
+    def note(
+        self, message: Utterance | Chat | Join | Leave | Rename, who: str, at: float | None
+    ) -> None:
         if (label := message.speaker) is None:
             return
         if label not in self._by_label:
@@ -65,7 +67,7 @@ class People:
         person = self._by_label[label]
         is_new = self.by_id.get(who) is not person
         self.by_id[who] = person
-        if isinstance(message, Utterance):
+        if isinstance(message, Utterance | Chat):
             # Transcripts lag, so words may come in after their speaker has gone.
             if is_new or (person.here_as is None and (at is None or at > person.changed_at)):
                 person.here_as = who

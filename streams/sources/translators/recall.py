@@ -1,5 +1,7 @@
 """Recall.ai's bots and its Desktop SDK: whole utterances from named participants."""
 
+from typing import Any
+
 import msgspec
 
 from assistant.errors import InputError
@@ -10,6 +12,7 @@ from streams.sources.translators.origin import digest
 from streams.sources.translators.participants import CallTranslator, Change, Participant
 
 _SPEECH = "transcript.data"
+_CHAT = "participant_events.chat_message"
 _CHANGES: dict[str, Change] = {
     "participant_events.join": "join",
     "participant_events.leave": "leave",
@@ -33,10 +36,16 @@ class _Participant(msgspec.Struct):
     name: str | None = None
 
 
+class _Chat(msgspec.Struct):
+    text: str
+    to: str | None = None
+
+
 class _Details(msgspec.Struct):
     participant: _Participant | None = None
     words: list[_Word] | None = None
     timestamp: _Time | None = None
+    data: Any = None
 
 
 class _Resource(msgspec.Struct):
@@ -71,15 +80,21 @@ class Recall(CallTranslator):
 
     def _translate(self, frame: Fields) -> Messages:
         kind = frame.get("event")
-        if kind not in (_SPEECH, *_CHANGES):
+        if kind not in (_SPEECH, _CHAT, *_CHANGES):
             return
         event = shaped(frame.get("data"), _Event)
         if event.recording:
             self._session = digest(event.recording.id)
         given = event.data.participant or _Participant()
         participant = Participant(given.id, given.name)
+        at = event.data.timestamp.relative if event.data.timestamp else None
+        if kind == _CHAT:
+            chat = shaped(event.data.data, _Chat)
+            # A direct message to the bot is private, and no part of the meeting.
+            if chat.to in (None, "everyone") and chat.text.strip():
+                yield from self._speak(participant, spoken(None, chat.text, at, None), typed=True)
+            return
         if kind != _SPEECH:
-            at = event.data.timestamp.relative if event.data.timestamp else None
             yield from self._change(_CHANGES[kind], participant, at)
             return
         words = shaped(event.data.words, list[_Word])

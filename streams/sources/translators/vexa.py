@@ -104,9 +104,12 @@ class Vexa(Translator):
             raise problem
 
     def _segment(self, segment: _Segment, *, confirmed: bool) -> Messages:
-        if segment.source == "chat" or not segment.text.strip():
+        if not segment.text.strip():
             return
         speech, voice = segment.speech(), _VOICE.fullmatch(str(segment.speaker_key))
+        if segment.source == "chat":
+            yield from self._chat(speech, digest("chat", speech.speaker, speech.start, speech.text))
+            return
         ref = self._key(speech.start) if segment.segment_id is None else digest(segment.segment_id)
         final = _Final(speech, self._key_of(ref, speech.start), ref, voice and voice[1])
         self._drop_held(ref, self._key(speech.start))  # it may have been held without an id

@@ -46,6 +46,16 @@ def test_someone_who_rejoins_under_a_new_id_is_the_same_person():
           ("Utterance", "Ana", "Yes.")]  # fmt: skip
 
 
+def test_chat_to_everyone_counts_once_and_a_direct_message_not_at_all():
+    frames = [says(1, "Alex", 0)] + [
+        recall_event("chat_message", 2, "Alex", at, data={"text": text, "to": to})
+        for at, text, to in [(3, "Agreed.", "everyone"), (4, "In private.", "only_bot")]
+    ]
+    assert story(*frames) == [("Utterance", "Alex", "Yes."), ("Chat", "Alex (2)", "Agreed.")]
+    again = story(*frames, says(2, "Alex", 9), earlier=translated("recall", frames))
+    assert again == [("Utterance", "Alex (2)", "Yes.")]
+
+
 def test_the_nameless_are_numbered_until_they_are_named():
     assert story(says(7, None, 0), says(7, "Ana", 1), says(7, None, 2), says(None, None, 3)) == [
         ("Utterance", "Participant 7", "Yes."),

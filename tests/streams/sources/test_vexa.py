@@ -118,6 +118,17 @@ def test_placeholders_are_nobody_and_chat_is_not_speech(label):
     assert heard(frame) == [(None, "Hello.", 0)]
 
 
+def test_typed_chat_counts_once_on_the_clock_of_the_speech():
+    typed = vexa_segment(cue("Cy", "My microphone is broken.", 107), source="chat")
+    frames = [vexa_frame(vexa_segment(HELLO), typed, typed | {"speaker": ""})]
+    first = translated("vexa", frames)
+    assert [(type(one).__name__, one.speaker, one.start) for one, _ in first] == [
+        ("Utterance", "Ana", 0),
+        ("Chat", "Cy", 7),
+    ]
+    assert translated("vexa", frames, first) == []
+
+
 def test_a_bad_segment_does_not_cost_those_beside_it():
     messages = []
     with pytest.raises(InputError, match="text"):
