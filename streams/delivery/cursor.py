@@ -5,6 +5,8 @@ from msgspec.structs import replace
 
 from streams.journal import Journal
 
+WEBHOOK_KEYS = "webhook/"  # begins the keys of all webhooks' cursors
+
 
 class _Stored(msgspec.Struct, frozen=True):
     """This is the stored format: change it only with a migration."""

@@ -45,6 +45,10 @@ class _Followed:
     progress: Progress | None = None
     task: asyncio.Task[None] | None = None
 
+    def patience(self) -> float:
+        """Seconds until the destination is called again, if nothing happens sooner."""
+        return self.progress.rest if self.progress and self.progress.rest_until else _RETRY_SECONDS
+
 
 class Outbox:
     def __init__(self, destination: Destination, journal: Journal, hosting: Hosting) -> None:
@@ -103,7 +107,7 @@ class Outbox:
         done = False
         while followed.changed.is_set() or not done:
             with suppress(TimeoutError):
-                async with asyncio.timeout(_RETRY_SECONDS):
+                async with asyncio.timeout(followed.patience()):
                     await followed.changed.wait()
             followed.changed.clear()
             try:
@@ -122,7 +126,7 @@ class Outbox:
         summary = updates[-1].summary if updates else await self._journal.summary(meeting)
         started_at = summary.started_at if summary else 0
         progress = followed.progress
-        if progress and self._journal.shared and not progress.continues_with(updates):
+        if progress and self._journal.shared and not progress.continues_with(summary, updates):
             progress = None  # another server may have had the meeting, and moved the cursor
         if progress is None or progress.cursor.started_at != started_at:
             cursor = await self._cursor(meeting, started_at, create=followed.needs_cursor)
@@ -146,6 +150,10 @@ class Outbox:
 
     async def _stop(self) -> None:
         self._stopped = True
+        for followed in self._meetings.values():
+            if followed.progress:
+                followed.progress.rest_until = 0.0
+                followed.changed.set()
         tasks = [followed.task for followed in self._meetings.values() if followed.task]
         if tasks and self._destination.healthy:
             await asyncio.wait(tasks, timeout=_DRAIN_SECONDS)

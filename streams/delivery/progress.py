@@ -25,6 +25,7 @@ class Progress:
         self.summary: Summary | None = None  # None for a meeting that was deleted
         self.owed: deque[Owed] = deque()
         self.retained: dict[str, object] = {}  # what a broker was last given, by topic
+        self.rest_until = 0.0  # on the monotonic clock: figures that change before then wait
         self._journal = journal
         self._views = views
         self._fresh: list[bytes] = []
@@ -34,8 +35,16 @@ class Progress:
     def live(self) -> bool:
         return self.summary is not None and not self.summary.ended
 
-    def continues_with(self, updates: list[Update]) -> bool:
-        return bool(updates) and updates[0].after <= self._read
+    @property
+    def rest(self) -> float:
+        """Seconds until changed figures may be published again."""
+        return max(0.0, self.rest_until - time.monotonic())
+
+    def continues_with(self, summary: Summary | None, updates: list[Update]) -> bool:
+        """Whether no other server can have delivered anything meanwhile."""
+        if updates:
+            return updates[0].after <= self._read
+        return summary == self.summary and not self.owed
 
     async def catch_up(self, summary: Summary | None, updates: list[Update]) -> None:
         """Take in what was just stored, and from the journal whatever that leaves out."""

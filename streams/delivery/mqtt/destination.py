@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 1.0
 _STATUS_SECONDS = 5.0  # between tries of a status that was denied
+# Each utterance changes everyone's share, so a meeting's figures rest after they are published.
+_LEAST_REST, _REST_PER_TOPIC, _LONGEST_REST = 1.0, 0.05, 10.0
 
 
 class MqttDestination:
@@ -61,6 +63,8 @@ class MqttDestination:
 
     async def deliver(self, progress: Progress) -> bool:
         topics = Topics(self._prefix, progress.meeting, text=self._text)
+        if not (progress.live and progress.rest):
+            progress.rest_until = 0.0
         was_connected = self._connection is not None
         await self._connected.wait()
         if (connection := self._connection) is None:
@@ -74,6 +78,8 @@ class MqttDestination:
                 if not taken and age_of(event) < GIVE_UP_SECONDS:
                     break
                 await progress.settle()
+            if progress.rest_until:
+                return False
             return await self._retain(connection, progress, topics) and not progress.owed
         except aiomqtt.MqttError:
             return False
@@ -105,6 +111,9 @@ class MqttDestination:
             if topic not in refused
         }
         await cursor.retain(frozenset(wanted))
+        if news and not refused:
+            rest = min(max(_LEAST_REST, _REST_PER_TOPIC * len(news)), _LONGEST_REST)
+            progress.rest_until = time.monotonic() + rest
         return refused.isdisjoint(wanted)
 
     async def _send(self, connection: Connection, publication: Publication) -> bool:

@@ -13,6 +13,7 @@ import httpx2
 import msgspec
 from prometheus_client import Counter
 
+from streams.delivery.cursor import WEBHOOK_KEYS
 from streams.delivery.outbox import Resume
 from streams.delivery.progress import GIVE_UP_SECONDS, Owed, Progress, age_of
 from streams.delivery.webhooks.address import Address
@@ -47,7 +48,7 @@ class Format(Protocol):
 
 class Webhook:
     def __init__(self, address: Address, form: Format, name: str) -> None:
-        self.key = f"webhook/{address.digest}/"
+        self.key = f"{WEBHOOK_KEYS}{address.digest}/"
         self.name = name
         self._url = address.url
         self._format = form

@@ -2,7 +2,7 @@ import asyncio
 import json
 import signal
 import subprocess
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 
 import pytest
 import trustme
@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from assistant import End, InputError, Join, Leave, Rename, Utterance
 from streams.delivery import outbox
-from streams.delivery.mqtt import Broker
+from streams.delivery.mqtt import Broker, destination
 from streams.delivery.mqtt.topics import topic_level
 from streams.journal import open_journal
 from tests.streams.brokers import mosquitto, nats_nodes
+from tests.streams.delivery.subscriber import retained, sub_command, subscribed
 from tests.streams.delivery.talk import stretch
 from tests.streams.servers import ServerProcess, eventually, serving
 from tests.support import invented_utterances, need_program
@@ -26,33 +27,6 @@ PEOPLE = ["Ana", "Bo", "Cy", "Di"]
 def takeover(by, number):
     """A stretch that raises an alert, and one that clears it."""
     return [*stretch(2 * number - 2, [by]), *stretch(2 * number - 1, PEOPLE)]
-
-
-def sub_command(broker, *arguments):
-    program = need_program("mosquitto_sub")
-    return [program, "-h", "127.0.0.1", "-p", str(broker.port), "-v", *map(str, arguments)]
-
-
-def parse(output):
-    lines = (line.split(" ", 1) for line in output.splitlines())
-    return [(topic, json.loads(payload)) for topic, payload in lines if payload != "(null)"]
-
-
-def retained(broker, *arguments):
-    command = sub_command(broker, "-t", "#", "--retained-only", "-W", 1, *arguments)
-    return dict(parse(subprocess.run(command, capture_output=True, text=True).stdout))
-
-
-@contextmanager
-def subscribed(broker, topic, path):
-    """`mosquitto_sub` with a persistent session. Yields a function that gives what it has got."""
-    command = sub_command(broker, "-t", topic, "-q", 1, "-c", "-i", path.stem)
-    subprocess.run([*command, "-E"], check=True, stdout=subprocess.DEVNULL)
-    with path.open("w") as output, subprocess.Popen(command, stdout=output) as process:
-        try:
-            yield lambda: parse(path.read_text().rpartition("\n")[0])
-        finally:
-            process.kill()
 
 
 @pytest.fixture
@@ -102,6 +76,24 @@ async def test_topics_are_flat_without_text_and_cleared_at_the_end(tmp_path, bro
         assert not any(isinstance(value, dict | list) for value in payload.values())
     flows = [payload["forward_flow"] for topic, payload in messages if topic == f"{ROOT}/flow"]
     assert flows[-20:] == [e.forward_flow for e in events if e.type == "utterance"][-20:]
+
+
+async def test_figures_wait_their_turn_while_flow_does_not(tmp_path, broker, monkeypatch):
+    monkeypatch.setattr(destination, "_LEAST_REST", 600)
+    monkeypatch.setattr(destination, "_LONGEST_REST", 600)
+
+    def counts():
+        return [payload["utterances"] for topic, payload in received() if topic.endswith("state")]
+
+    with subscribed(broker, f"{ROOT}/#", tmp_path / "all") as received:
+        async with serving(tmp_path, mqtt=broker.url) as server:
+            await server.until("mqtt_connected")
+            for said in invented_utterances(5):
+                await server.publish("m", [said])
+                await eventually(counts)
+            await eventually(lambda: sum(topic.endswith("flow") for topic, _ in received()) == 5)
+            assert counts() == [1]
+        await eventually(lambda: counts() == [1, 5])  # a server that stops leaves the latest
 
 
 async def test_every_alert_arrives_through_restarts_of_broker_and_server(tmp_path, broker):

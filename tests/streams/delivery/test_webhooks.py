@@ -1,3 +1,4 @@
+import asyncio
 import base64
 import logging
 import re
@@ -122,6 +123,28 @@ async def test_nothing_of_a_deleted_meeting_is_posted(tmp_path):
             receiver.usual = 200
             await eventually(lambda: has_ended(receiver))
     assert [one.json["data"]["meeting"] for one in receiver.taken] == ["n"]
+
+
+async def test_the_cursors_of_a_webhook_that_is_gone_are_erased(tmp_path, monkeypatch):
+    async def meetings_with_cursors():
+        async with open_journal(tmp_path) as journal:
+            return {key.rpartition("/")[2] for key in await journal.note_keys("webhook/")}
+
+    async def serve_until_only(*wanted):
+        async with serving(tmp_path), asyncio.timeout(30):
+            while await meetings_with_cursors() != {*wanted}:  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
+
+    with Receiver() as receiver:
+        async with serving(tmp_path, webhook=[receiver.url]) as server:
+            for meeting in ("kept", "deleted"):
+                await server.publish(meeting, [Utterance("Ana", "Hello.")])
+    async with open_journal(tmp_path) as journal:
+        await journal.delete("deleted")
+    assert await meetings_with_cursors() == {"kept", "deleted"}
+    await serve_until_only("kept")
+    monkeypatch.setattr("streams.delivery.GIVE_UP_SECONDS", 0)
+    await serve_until_only()
 
 
 def text_in(tool, body):
