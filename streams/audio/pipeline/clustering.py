@@ -15,10 +15,10 @@ Indices = NDArray[np.intp]
 
 _NOISE_SECONDS = 1.5  # a print of this much speech is half noise
 _MOST_SECONDS = 10.0  # that one piece can be worth, as its own tone and position never average out
-_SAME = 0.7  # likeness from which two groups are one voice
+_SAME = 0.72  # likeness from which two groups are one voice
 _SAME_IF_COUNTED = 0.8  # the same, while there are fewer voices than people
-_DISTINCT = 0.5  # likeness below which a short group is surely a new voice
-_LEAST, _PLENTY = 1.2, 5.0  # seconds that make a voice: if distinct, and in any case
+_DISTINCT = 0.48  # likeness below which a short group is surely a new voice
+_LEAST, _PLENTY = 1.0, 5.0  # seconds that make a voice: if distinct, and in any case
 _LONGEST, _LATEST = 500, 100  # pieces that are grouped; the rest are only matched
 
 
@@ -102,7 +102,8 @@ def _substantial(prints: Prints, groups: list[Indices]) -> list[Indices]:
     for index in np.argsort(-pool.seconds).tolist():
         seconds = pool.seconds[index]
         nearest = (scaled[kept] @ scaled[index]).max(initial=0)
-        if seconds >= strictness * (_LEAST if nearest < _DISTINCT else _PLENTY):
+        needed = strictness * np.interp(nearest, [_DISTINCT, _SAME], [_LEAST, _PLENTY])
+        if seconds >= min(needed, max(2 * _LEAST, pool.seconds.sum() / 3)):
             kept.append(index)
     return [groups[index] for index in kept]
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from streams.audio.models.detector import Floats
 from streams.audio.pipeline.clustering import Prints
 
-_SHARPNESS = 22.0  # log odds for each unit of cosine
+_SHARPNESS = 26.0  # log odds for each unit of cosine
 _STRANGER = 0.4  # the likeness at which a piece is as likely to be nobody known
 _STAYS = 0.6  # the chance that a piece has the voice of one that it follows closely
 

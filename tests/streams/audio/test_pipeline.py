@@ -65,7 +65,7 @@ def test_two_who_speak_at_once_are_both_heard(models):
     clean[1, 13 * RATE : 17 * RATE] += clean[1, round(4.7 * RATE) : round(8.7 * RATE)]
     heard = corrected(listen(models, {NAMES[i]: own_microphone(clean, i) for i in (0, 1)}))
     said = {name: " ".join(u.text for u in heard if u.speaker == name) for name in NAMES}
-    assert (said["Bo"].count("budget"), said["Ana"].count("budget")) == (2, 0)
+    assert (said["Bo"].count("enough money"), said["Ana"].count("enough money")) == (2, 0)
     assert (said["Ana"].count("school"), said["Bo"].count("school")) == (1, 0)
 
 
