@@ -302,6 +302,8 @@ def clean_language(code: str) -> str:
 
 
 def _visible(name: str) -> str:
+    if name.isascii() and name.isprintable() and "  " not in name:
+        return name.strip()
     if not name.isascii():
         name = unicodedata.normalize("NFC", _INVISIBLE.sub("", name))
     # Japanese names are written with a wide space, which is seen and so is kept.

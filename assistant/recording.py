@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
+from copy import copy
 from itertools import takewhile
-
-from msgspec.structs import replace
 
 from assistant.messages import Describe, End, Join, Leave, Message, Rename, Utterance
 
@@ -36,7 +35,8 @@ def as_recorded(messages: Iterable[Message]) -> list[Message]:
         seen[kind] += 1
         if message.id is None:
             prefix = "" if kind is Utterance else f"{kind.__name__.lower()}-"
-            recording[position] = replace(message, id=free_id(f"#{prefix}{seen[kind]}", taken))
+            recording[position] = named = copy(message)  # `replace` would validate it again
+            named.id = free_id(f"#{prefix}{seen[kind]}", taken)
     return recording
 
 
