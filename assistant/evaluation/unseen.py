@@ -22,6 +22,8 @@ def unseen_tables(dataset: Dataset, without: Mapping[str, Ensemble]) -> Iterator
     for corpus, model in without.items():
         scored = dataset.scored(corpus=corpus, form=PLAIN)
         conditions[corpus] = scored, model.predict(scored.examples)
+    if conditions:
+        yield _like_for_like(dataset.scored(form=PLAIN), conditions)
     yield margin_table("R² on each corpus left out", conditions)
     yield calibration_table(conditions, "Corpus")
 
@@ -44,7 +46,11 @@ def margin_table(title: str, conditions: Conditions) -> Table:
         best = np.max([r2(baseline.acts, future) for baseline in baselines], axis=0)
         pairs = zip(cells(r2(prediction.acts, future)), cells(best), strict=True)
         rows.append([name, *(f"{own} ({plain})" for own, plain in pairs)])
-    return Table(f"{title} (and the best baseline's)", ["Meetings", *BY_LAG], rows)
+    return Table(
+        f"{title} (and that of the best baseline fitted to those meetings)",
+        ["Meetings", *BY_LAG],
+        rows,
+    )
 
 
 def calibration_table(conditions: Conditions, of: str) -> Table:
@@ -58,6 +64,19 @@ def calibration_table(conditions: Conditions, of: str) -> Table:
     ]
     rows = [[name, *_calibration(*condition)] for name, condition in conditions.items()]
     return Table("Calibration of the 80% interval and the chances", header, rows)
+
+
+def _like_for_like(scored: Dataset, conditions: Conditions) -> Table:
+    """Against baselines that, like the model, have learnt from the other corpora alone."""
+    numbers = np.array([scored.corpora.index(origin.corpus) for origin in scored.origins])
+    baselines = baselines_for(scored.examples, numbers[scored.origin]).values()
+    rows = []
+    for corpus, (own, prediction) in conditions.items():
+        future, is_own = own.examples.future, scored.having(corpus=corpus)
+        best = np.max([r2(baseline.acts[is_own], future) for baseline in baselines], axis=0)
+        rows.append([corpus, *cells(r2(prediction.acts, future) - best, "+.3f")])
+    title = "R² on each corpus left out, less that of the best baseline fitted to the others"
+    return Table(title, ["Corpus", *BY_LAG], rows)
 
 
 def _calibration(scored: Dataset, prediction: Prediction) -> list[str]:

@@ -30,7 +30,8 @@ def context_blocks(view: View) -> Blocks:
         "shares.setting.heard": np.array(
             [math.log1p(speakers), 1 / max(speakers, 1), math.log1p(min(unheard, 400))]
         ),
-        "steadiness.fitted": np.hstack([np.sqrt(view.fitted), np.log(view.fitted + 0.02)]),
+        "steadiness.fitted": np.sqrt(view.fitted),
+        "steadiness.fitted_log": np.log(view.fitted + 0.02),
         "steadiness.group": view.steadiness,
         **_called(view, heard),
         **_series(view, usual),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -30,19 +30,29 @@ from assistant.forecast.storage import Arrays, check_features, numbers, write_mo
 
 METHOD = "networks"
 
-# Counts are whole and both ends are included, so tails of a tenth would cover far more than 80%.
-TAIL = 0.125
-
 _EXPLAINED = np.array([0.6, 0.25, 0.15, 0, 0], np.float32)  # reasons are for the near lags
+
+
+class Finish(NamedTuple):
+    """How the networks' beliefs become a forecast."""
+
+    # Of the chance, on either side of the interval. Counts are whole and both ends are included,
+    # so a tenth would cover far more than 80%.
+    tail: float = 0.125
+    # The part of each share that the meeting's own regression gives. It costs a little on familiar
+    # kinds of meeting, and gains more on others.
+    hedge: float = 0.15
 
 
 class Ensemble:
     """Immutable, so all meetings and threads share one."""
 
-    def __init__(self, scaling: Scaling, networks: Sequence[Weights], tail: float = TAIL) -> None:
+    def __init__(
+        self, scaling: Scaling, networks: Sequence[Weights], finish: Finish | None = None
+    ) -> None:
         self.scaling = scaling
         self.networks = networks
-        self._tail = tail
+        self._finish = finish or Finish()
         self._stacked = Weights(*map(np.stack, zip(*networks, strict=True)))
 
     def track(self, attendance: Attendance) -> "_Tracker":
@@ -70,7 +80,7 @@ class Ensemble:
         arrays = {
             **self.scaling._asdict(),
             **self._stacked._asdict(),
-            "tail": np.array([self._tail]),
+            "finish": np.array(self._finish),
         }
         write_model(path, METHOD, feature_names(), arrays)
 
@@ -87,13 +97,14 @@ class Ensemble:
         )
         scaling = Scaling(*(numbers(arrays, n, inputs).astype(np.float32) for n in Scaling._fields))
         networks = [Weights(*network) for network in zip(*layers, strict=True)]
-        return cls(scaling, networks, float(numbers(arrays, "tail", 1)[0]))
+        return cls(scaling, networks, Finish(*numbers(arrays, "finish", 2).clip(0, 1).tolist()))
 
     def _run(self, batch: Batch) -> tuple[Prediction, Pass, Beliefs]:
         seen = forward(self._stacked, batch)
         beliefs = beliefs_of(seen.outputs.mean(axis=0), batch)
-        prediction = Prediction.of(beliefs.shares, beliefs.chances.mT, beliefs.p_quiet, self._tail)
-        return prediction, seen, beliefs
+        tail, hedge = self._finish
+        shares = (1 - hedge) * beliefs.shares + hedge * batch.fitted
+        return Prediction.of(shares, beliefs.chances.mT, beliefs.p_quiet, tail), seen, beliefs
 
 
 class _Tracker(History):

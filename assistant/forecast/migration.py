@@ -14,7 +14,7 @@ from assistant.limits import LAGS
 _ADDED_FEATURES = ("shares.guide.*", "shares.heard.*", "shares.setting.heard.*", "steadiness.*",
                    "called.*", "series.*")  # fmt: skip
 _GUIDES = 3  # the first ones, which format 1 weighed with one output per lag
-_TAIL = 0.1
+_FINISH = 0.1, 0.0
 
 
 def from_format_1(arrays: Arrays) -> Arrays:
@@ -26,7 +26,7 @@ def from_format_1(arrays: Arrays) -> Arrays:
     source = np.r_[np.tile(range(len(LAGS)), len(GUIDES)), len(LAGS) : outputs]
     added = slice(_GUIDES * len(LAGS), SHARES.stop)
 
-    new = {**arrays, "features": np.array(feature_names()), "tail": np.array([_TAIL])}
+    new = {**arrays, "features": np.array(feature_names()), "finish": np.array(_FINISH)}
     for name in ("mean", "scale"):
         new[name] = old_inputs @ numbers(arrays, name, inputs)
     for name in ("first", "direct"):

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from assistant.forecast.features import Rows, columns
 from assistant.forecast.history import Floats
+from assistant.forecast.steadiness import HORIZON_OF_LAG
 
 _MOST_DEVIATIONS = 6
 # Plain forecasts of a share, and the weight of each before the network has its say.
@@ -47,6 +48,7 @@ class Batch(NamedTuple):
     copies: Rows  # person, 1: how many people the row stands for
     people: Rows  # person: the size of the roster
     guides: Rows  # person, guide: weighted
+    fitted: Rows  # person, lag: shares as the meeting's own regression expects them
 
     @classmethod
     def of(
@@ -58,11 +60,15 @@ class Batch(NamedTuple):
         people = (members @ counts).repeat(sizes)
         now, more = rows[:, columns("shares.floor.*")], rows[:, columns("shares.guide.*")]
         guides = np.column_stack([now, 1 / people, more]) * _GUIDE_WEIGHTS
+        fitted = (
+            rows[:, columns("steadiness.fitted.*")][:, HORIZON_OF_LAG] ** 2 + 0.1 / people[:, None]
+        )
+        fitted /= (members * counts @ fitted).repeat(sizes, axis=0)
         rows -= scaling.mean
         rows *= scaling.scale
         inputs = rows.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=rows)
         floor = members * (now[:, 0] * counts)
-        return cls(inputs, members, floor, counts[:, None], people, guides)
+        return cls(inputs, members, floor, counts[:, None], people, guides, fitted)
 
 
 class Pass(NamedTuple):

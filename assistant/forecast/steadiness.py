@@ -13,8 +13,10 @@ from numpy.typing import NDArray
 
 from assistant.limits import WINDOW_ACTS
 
+HORIZON_OF_LAG = (0, 1, 1, 2, 2)  # later lags are learnt two at a time
+
 _BLOCK = WINDOW_ACTS // 2
-_HORIZON_OF_AGE = (0, 0, 1, 1, 1, 1, 2, 2, 2, 2)  # in blocks: lag 1, lags 2 and 3, lags 4 and 5
+_HORIZON_OF_AGE = np.repeat(HORIZON_OF_LAG, 2).tolist()  # in blocks
 _PRIORS = ((0.75, 0.35), (0.6, 0.1), (0.55, 0.0))  # each horizon's two slopes, before any evidence
 _RIDGE = 0.4
 _KEEP = 0.99  # of the evidence, from block to block
