@@ -145,10 +145,8 @@ class Alerts:
         latest, count = self._raised.get(kind.name, (-kind.spacing - 1, 0))
         if scene.floor.acts < kind.warm_up * WINDOW_ACTS or window - latest < kind.spacing:
             return None
-        if not self._is_free(kind, None):
-            return None
         finding = kind.find(scene, partial(self._is_free, kind))
-        if finding is None:
+        if finding is None or not self._is_free(kind, None):
             return None
         subject = (kind.name, finding.people[0] if finding.people else None)
         if finding.occasion is not None and self._occasions.get(subject) == finding.occasion:

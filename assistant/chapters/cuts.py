@@ -12,7 +12,7 @@ _SHORTEST = 90.0
 _SHORTEST_OPENING = 15.0
 _SHORTEST_CLOSING = 30.0
 _NEARBY = 40.0  # lines this close share the chance of one boundary
-_STEP = 20.0  # lines are scored this much at a time, which is far cheaper than one by one
+_STEP = 40.0  # lines are scored this much at a time, which is far cheaper than one by one
 _PATIENCE = 15.0  # for a likelier line to follow
 
 _SURE_ENOUGH = 0.32

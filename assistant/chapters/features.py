@@ -1,6 +1,7 @@
 """How different the talk after a line is from the talk before it."""
 
 from bisect import bisect_left
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +35,7 @@ def features_of(lines: Lines, first: int, last: int, cues: Floats | None) -> Flo
     high = bisect_left(lines.positions, lines.positions[last - 1] + AHEAD)
     positions = np.array(lines.positions[low:high])
     vectors = np.array(lines.vectors[low:high], np.float32)
-    traits = np.array(lines.traits[low:high], np.float32)
+    traits = np.fromiter(chain(*lines.traits[low:high]), np.float32).reshape(high - low, -1)
     weights = traits[:, _WEIGHT, None]
     at = np.arange(first - low, last - low)
     here = positions[at, None]

@@ -151,6 +151,8 @@ def _candidates(text: str, known: dict[str, list[str]]) -> list[tuple[str, bool]
     found = []
     for match in _WORD.finditer(text):
         word = match[0]
+        if word.islower() and word.isascii() and word not in known:
+            continue  # as nearly all are
         capital = word[0].isupper()
         folded = word.lower() if word.isascii() else _fold(word)
         if folded in _NO_NAMES or not (capital or folded in known):
