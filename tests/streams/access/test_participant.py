@@ -41,6 +41,8 @@ async def test_a_participant_learns_no_other_name(server):
         *invented_utterances(140, ["Zebedee"]),
         *invented_utterances(200, ["Quillon", "Xanthe"]),
     ]
+    for number, said in enumerate(talk):  # one clock for the three stretches
+        said.start, said.end = 3.0 * number, 3.0 * number + 2.5
     await server.publish("m", as_recorded([*talk, Rename("Xanthe", "Xanthe B")]))
     token = await link_for(server, "Ana")
     everything, own = await server.events("m"), await server.events("m", token)
