@@ -76,7 +76,7 @@ class _Photographer:
             file.setparams((1, 2, 16_000, 0, "NONE", ""))
             file.writeframes((2500 * np.sin(np.arange(16_000) * np.pi / 80)).astype("<i2").data)
         async with await launch(self.browser.browser_type, hum) as browser:
-            page = await browser.new_page(viewport={"width": 1440, "height": 1000})
+            page = await browser.new_page(viewport={"width": 1440, "height": 1100})
             await page.goto(f"{self.url}/meetings/{meeting}")
             await _listen(page)
             await page.screenshot(path=self.folder / "dashboard.png")
@@ -88,6 +88,7 @@ async def _listen(page: Page) -> None:
     await expect(page.get_by_role("button", name="Give a head count")).to_be_visible(timeout=6e5)
     await expect(page.locator("#notes")).to_be_empty(timeout=6e5)
     await page.evaluate("document.activeElement.blur()")
+    await page.mouse.move(0, 0)
 
 
 async def _photograph(camera: _Photographer, scratch: Path) -> None:

@@ -9,7 +9,7 @@ import { keepPlan, planFor } from "../audio/plans.js";
 import { chooseWay, countHeads } from "../dialogs/start.js";
 import { byId, morph, onAction, perFrame } from "../lib/dom.js";
 import { invitation } from "./invitation.js";
-import { controls, isPaused, naming, notes, tapping } from "./listening.js";
+import { controls, isPaused, lastHeard, naming, notes, tapping } from "./listening.js";
 import { attempt, showListening } from "./status.js";
 
 export class Listener {
@@ -63,6 +63,7 @@ export class Listener {
     morph(
       byId("speakers"),
       !ended && isInviting && link !== undefined && invitation(link, scene, this.#audio, this.info),
+      !ended && this.isInUse && lastHeard(scene),
       !ended && tapping(scene, this.#audio),
       voices,
     );

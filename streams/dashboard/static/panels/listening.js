@@ -6,7 +6,7 @@
 import { avatar, nameOf } from "../charts/people.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { duration, percent, sentence, shortened } from "../lib/words.js";
+import { duration, mention, percent, sentence, shortened } from "../lib/words.js";
 import { meters, troubles } from "./sound.js";
 
 const UNNAMED = /^Voice \d+$/;
@@ -79,6 +79,13 @@ export function notes(capture, audio) {
       ),
     notice && h("p.caption", {}, sentence(notice)),
   ];
+}
+
+/** The latest words, since the transcript is far down the page. @param {Scene} scene */
+export function lastHeard({ state, history }) {
+  const line = history.lines[state.utterances - 1];
+  const who = line && h("b", {}, mention(line.speaker ?? "Unknown"), ": ");
+  return line && h("p.heard.name", { "data-key": "heard" }, who, line.text);
 }
 
 /** Tapping who speaks, where people share a microphone. @param {Scene} scene @param {AudioStatus | null} audio */
