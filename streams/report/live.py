@@ -45,7 +45,7 @@ class LiveView:
         if state.people:
             yield from (_people(state, width, most_people), "")
         if state.alerts:
-            yield from (*(plain(alert.message, "yellow") for alert in state.alerts), "")
+            yield Group(*(plain(alert.message, "yellow") for alert in state.alerts), "")
         if state.chapters and state.chapters[-1].title:
             yield from (Text.assemble(("Chapter  ", "dim"), plain(state.chapters[-1].title)), "")
 

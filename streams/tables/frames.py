@@ -194,7 +194,7 @@ def _keyed(
     import narwhals as nw
 
     if not own:
-        return nw.from_dict(table, backend=whole.implementation)  # type: ignore[arg-type]
+        return nw.from_dict(table, backend=whole.implementation)
     columns = [place for place, column in enumerate(whole.columns) if str(column) in own]
     return _beside(nw.maybe_reset_index(whole[:, columns][list(sources), :]), table)
 
@@ -202,7 +202,7 @@ def _keyed(
 def _beside(frame: "nw.DataFrame[Any]", columns: _Columns) -> "nw.DataFrame[Any]":
     import narwhals as nw
 
-    ours = nw.from_dict(columns, backend=frame.implementation)  # type: ignore[arg-type]
+    ours = nw.from_dict(columns, backend=frame.implementation)
     return frame.with_columns(
         ours[name].alias(free_name(name, frame.columns, "measured")) for name in columns
     )

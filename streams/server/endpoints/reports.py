@@ -147,7 +147,7 @@ def _meetings(listings: list[Listing], answers: _Answers) -> "list[SeriesMeeting
         SeriesMeeting.of(
             listing.title or listing.id,
             listing.date,
-            listing.totals and listing.totals.seconds,
+            listing.totals.seconds if listing.totals else None,
             listing.totals.people if listing.totals else (),
             answers.names,
             f"/meetings/{listing.id}/report",
