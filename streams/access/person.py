@@ -11,7 +11,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from assistant.errors import InputError
-from assistant.events import RenamedEvent, UnmergedEvent, decode_event, type_of
+from assistant.events import (
+    CorrectedEvent,
+    Event,
+    RenamedEvent,
+    UnmergedEvent,
+    decode_event,
+    type_of,
+)
 from streams.access.tokens import Grant
 from streams.journal import Journal
 from streams.journal.records import Summary
@@ -19,6 +26,7 @@ from streams.journal.records import Summary
 NameChange = RenamedEvent | UnmergedEvent
 
 _MEETINGS_REMEMBERED = 2000
+_NAMING = {"utterance", "joined", "corrected", "renamed", "unmerged"}
 
 
 def link_ended() -> InputError:
@@ -85,7 +93,9 @@ def _name_after(changes: list[NameChange], label: str) -> tuple[str, bool]:
     name, given = label, set[str]()
     for change in changes:
         if isinstance(change, RenamedEvent):
-            if change.speaker == name or change.to == label:
+            # A name that was put on a voice and taken off again does not lead to that voice.
+            was_mistaken = name == label in given and not _is_respelling(name, change.to)
+            if (change.speaker == name and not was_mistaken) or change.to == label:
                 name = change.to
             given.add(change.to)
         elif change.speaker == label:
@@ -107,6 +117,8 @@ def _names_before(changes: list[NameChange], name: str) -> list[set[str]]:
             names = names | {side for side, is_theirs in sides if is_theirs}
         elif change.to in names:
             names = (names if change.merged else names - {change.to}) | {change.speaker}
+        else:
+            names = names - {change.speaker}  # until then it was someone else's
         timeline.append(names)
     return timeline[::-1]
 
@@ -127,6 +139,21 @@ class _Known:
     seq: int = 0
     changes: list[NameChange] = field(default_factory=list)
     reading: asyncio.Lock = field(default_factory=asyncio.Lock)
+    names: set[str | None] = field(default_factory=set)  # that someone has now
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, CorrectedEvent) and event.speaker and event.speaker not in self.names:
+            # The host has put a new name to some speech, which may be as mistaken as a rename.
+            event = RenamedEvent(
+                speaker="", to=event.speaker, merged=False, seq=event.seq, at=event.at
+            )
+        if isinstance(event, NameChange):
+            self.changes.append(event)
+        if isinstance(event, RenamedEvent):
+            self.names.discard(event.speaker)
+            self.names.add(event.to)
+        else:
+            self.names.add(getattr(event, "speaker", None))
 
 
 class NameChanges:
@@ -156,10 +183,8 @@ class NameChanges:
     async def _read_on(self, meeting: str, known: _Known) -> None:
         async for page in self._journal.read(meeting, known.seq):
             for encoded in page.events:
-                if type_of(encoded) in ("renamed", "unmerged"):
-                    change = decode_event(encoded)
-                    assert isinstance(change, NameChange)
-                    known.changes.append(change)
+                if type_of(encoded) in _NAMING:
+                    known.hear(decode_event(encoded))
             known.seq = page.summary.seq
 
     def _forget(self, meeting: str) -> None:

@@ -46,7 +46,7 @@ def token(
         new_grant(role, meeting, speaker, seconds)  # a mistake must not cost every earlier token
 
     async def issue() -> None:
-        async with open_journal(data, nats) as journal:
+        async with open_journal(data, nats, create=not revoke_all) as journal:
             authority = Authority(journal)
             signer = authority.signer
             await (signer.revoke_all() if revoke_all else signer.refresh())

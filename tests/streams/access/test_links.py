@@ -6,7 +6,7 @@ import urllib.request
 
 import pytest
 
-from assistant import End, Rename, Utterance
+from assistant import Correct, End, Rename, Utterance
 from streams.server.certificate import own_certificate
 from tests.streams.brokers import nats_nodes
 from tests.streams.servers import (
@@ -55,6 +55,25 @@ async def test_withdrawing_one_link_locks_its_page_even_after_the_end(server):
     assert (await server.call("GET", f"{M}/state", token=ana["token"]))[0] == 401
     assert (await server.ask("GET", f"{M}/links"))["links"] == [bo | {"speaker": "Bo"}]
     await server.ask("GET", f"{M}/state", token=bo["token"])
+
+
+async def test_a_link_for_a_name_that_was_on_the_wrong_voice_shows_nothing_of_it(server):
+    wrong = Rename("S2", "Bo"), Utterance("S2", "Also Cy's."), Rename("Bo", "Cy")
+    await server.publish("m", [Utterance("S2", "Cy's."), Utterance("S3", "Bo's."), *wrong])
+    token = (await server.ask("POST", f"{M}/links", {"speaker": "Bo"}))["token"]
+    assert (await server.ask("GET", f"{M}/state", token=token))["people"] == []
+    await server.publish("m", [Rename("S3", "Bo"), Utterance("S3", "Hello."), End()])
+    [bo] = (await server.ask("GET", f"{M}/state", token=token))["people"]
+    assert (bo["name"], bo["acts"]) == ("Bo", 2)
+    assert "Cy" not in repr(await server.events("m", token, after=0))
+
+
+async def test_a_link_stops_when_a_line_given_to_its_name_turns_out_to_be_anothers(server):
+    await server.publish("m", [Utterance("S2", "Cy's.", id="u")])
+    token = (await server.ask("POST", f"{M}/links", {"speaker": "Bo"}))["token"]
+    await server.publish("m", [Correct("u", speaker="Bo"), Rename("Bo", "Cy")])
+    status, answer = await server.call("GET", f"{M}/state", token=token)
+    assert (status, answer["code"]) == (401, "link_ended")
 
 
 async def test_revoking_all_voids_links_too(tmp_path):

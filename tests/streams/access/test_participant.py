@@ -67,13 +67,14 @@ async def test_tokens_follow_people_through_a_swap_of_names(server):
     watching = asyncio.create_task(texts_for(server, first_early))
     await server.publish("m", [Rename("A", "T"), Rename("B", "A"), Rename("T", "B")])
     first_late, second_late = await link_for(server, "B"), await link_for(server, "A")
-    by_alias = await link_for(server, "T")
+    for_nobody = await link_for(server, "T")  # a name that the host gave and took back
     await server.publish(  # the source goes on using its own labels
         "m", [Utterance("A", "first, after"), Utterance("B", "second, after"), End()]
     )
 
     assert await watching == ["first, before", "first, after"]
-    for token in (first_early, first_late, by_alias):
+    assert await texts_for(server, for_nobody) == []
+    for token in (first_early, first_late):
         assert await texts_for(server, token) == ["first, before", "first, after"]
     for token in (second_early, second_late):
         assert await texts_for(server, token) == ["second, before", "second, after"]
