@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.messages import End, Join, Leave, Rename, Utterance
+from assistant.messages import Chat, End, Join, Leave, Rename, Utterance
 from scripts.stage import NAMES, demo, recast, takeover
 from tests.streams.browser import MARKUP, ONE_LOOP, assert_accessible, expect
 from tests.streams.dashboard.steps import (
@@ -204,6 +204,14 @@ async def test_thirty_people_fit_a_phone_and_can_be_told_apart(server, tabs, m):
         await page.keyboard.press("Shift+Tab")
         top = await page.evaluate("document.activeElement.getBoundingClientRect().top")
         assert top >= (await page.locator(".bar").bounding_box())["height"]
+
+
+async def test_those_who_only_wrote_in_the_chat_are_named_and_folded_away(server, tabs, m):
+    page = await host_page(server, tabs, m, [Utterance("Ana", "Hello."), Chat("Bo", "Hi"), End()])
+    await expect(page.locator(".absences")).to_have_text(re.compile("^In the chat only: .Bo.$"))
+    await expect(row(page, "Bo")).to_be_hidden()
+    await page.get_by_text("In the chat only (1)").click()
+    await expect(row(page, "Bo")).to_contain_text("1 chat message")
 
 
 async def test_a_deleted_meeting_leaves_the_page(server, tabs, m):

@@ -30,6 +30,7 @@ async def test_a_participant_gets_their_own_figures_and_nothing_of_anyone_else(s
     await expect(page.locator(".gauge")).to_have_text(gauge)
     await expect(page.locator(".even")).to_have_text("An equal share is 20%")
     await expect(page.locator(".outlook")).to_contain_text("of the next 20 remarks")
+    await expect(page.locator(".reasons li").first).to_contain_text(re.compile("^You have "))
     await assert_accessible(page)
 
     await server.publish(m, [End()])

@@ -8,6 +8,7 @@ import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { about, capitalised, counted, duration, percent, range } from "../lib/words.js";
 import { WINDOW } from "../model/types.js";
+import { isInChatOnly } from "./glance.js";
 import { reasons } from "./reasons.js";
 
 const RECENT_WINDOWS = 20;
@@ -23,7 +24,7 @@ export function floor(scene, { whole, open }) {
   const { people } = scene;
   if (!people.length) return h("p.empty", {}, "People appear here as they join or speak.");
   const scale = scaleOf(scene, whole);
-  const rows = people.map((person) => {
+  const item = (/** @type {Person} */ person) => {
     const isOpen = person.id === open;
     return h(
       "li",
@@ -31,12 +32,15 @@ export function floor(scene, { whole, open }) {
       row(person, scene, scale, isOpen),
       isOpen && details(person, scene),
     );
-  });
+  };
+  const inChat = people.filter(isInChatOnly);
+  const rows = people.filter((person) => !isInChatOnly(person)).map(item);
+  const summary = h("summary", {}, `In the chat only (${inChat.length})`);
   return h(
     "div.floor",
     {
-      style: { "--now": scale.now, "--people": people.length },
-      "data-compact": people.length > ROOMY_GROUP,
+      style: { "--now": scale.now, "--people": rows.length || 1 },
+      "data-compact": rows.length > ROOMY_GROUP,
     },
     h(
       "div.floor-head",
@@ -47,6 +51,8 @@ export function floor(scene, { whole, open }) {
       scene.windows.length > 0 && h("span.next", {}, `Next ${WINDOW}`),
     ),
     h("ul", {}, rows),
+    inChat.length > 0 &&
+      h("details.earlier", { "data-key": "chat" }, summary, h("ul", {}, inChat.map(item))),
   );
 }
 
@@ -128,7 +134,7 @@ function unseen(text) {
 /** @param {Person} person @param {Scene} scene */
 function note(person, { state }) {
   if (!person.present && !state.ended) return "Left";
-  if (!person.words && person.chats) return "In the chat only";
+  if (isInChatOnly(person)) return counted(person.chats, "chat message");
   if (!person.words) return state.ended ? "Did not speak" : "Not heard yet";
   if (state.ended || !person.quiet) return counted(person.acts, "remark");
   const seconds = person.silent_seconds ?? 0;

@@ -56,21 +56,31 @@ function progress({ acts, windows }) {
   );
 }
 
+/** @param {Person} person */
+export function isInChatOnly({ words, chats }) {
+  return !words && chats > 0;
+}
+
 /** @param {Scene} scene */
 function absences({ people, state: { acts, utterances, ended } }) {
   if (!acts && utterances) {
     return "Forward flow is measured, but shares and forecasts need to know who is speaking.";
   }
   const group = people.filter((person) => person.in_group && (ended || person.present));
-  const unheard = group.filter((person) => !person.words);
+  const unheard = group.filter((person) => !person.words && !person.chats);
+  const inChat = people.filter(isInChatOnly);
   const quiet = group.filter((person) => !ended && person.words && person.quiet);
   const note = (/** @type {string} */ label, /** @type {Person[]} */ whom) => {
     const names = whom.map((person) => mention(person.name));
     const words = h("span", {}, `${label}: `, h("b", {}, listed(names, 4)));
     return whom.length > 0 && h("span.absence", {}, icon("muted"), words);
   };
-  if (unheard.length || quiet.length) {
-    return [note(ended ? "Did not speak" : "Not heard yet", unheard), note("Quiet lately", quiet)];
+  if (unheard.length || quiet.length || inChat.length) {
+    return [
+      note(ended ? "Did not speak" : "Not heard yet", unheard),
+      note("Quiet lately", quiet),
+      note("In the chat only", inChat),
+    ];
   }
   const isEveryone = people.every((person) => person.words || !person.present);
   const everyone = ended ? "Everyone spoke" : "Everyone has been heard lately";

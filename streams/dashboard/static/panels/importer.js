@@ -114,7 +114,8 @@ export class Importer {
       .slice(0, 1)
       .arrayBuffer()
       .catch(() => null);
-    if (!isReadable) upload.problem = "It is a folder, or cannot be opened.";
+    if (!isReadable)
+      upload.problem = "It cannot be opened. If it is a folder, add the files in it.";
     if (file.size > this.mostBytes)
       upload.problem = `It is over ${Math.round(this.mostBytes / 1e9)} GB.`;
     if (upload.problem || stop.signal.aborted) return;
