@@ -1,6 +1,5 @@
 """The file that says which labels are one person's."""
 
-import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,6 +8,7 @@ from assistant.errors import InputError
 from assistant.messages import Rename, clean_name
 from streams.transcripts import Recording
 from streams.transcripts.encoding import decoded
+from streams.transcripts.formats import rows_in
 
 _MOST_BYTES = 2**20
 
@@ -20,10 +20,10 @@ def read_aliases(path: Path) -> dict[str, str]:
     if len(data) > _MOST_BYTES:
         raise InputError("bad_aliases", f"{path} is over 1 MB, and so no list of aliases")
     aliases: dict[str, str] = {}
-    for number, line in enumerate(decoded(data, None)[0].split("\n"), 1):
-        if not line.strip() or line.lstrip().startswith("#"):
+    for number, cells in _rows(data):
+        labels = [clean_name("name", cell) for cell in cells if cell.strip()]
+        if not labels or labels[0].startswith("#"):
             continue
-        labels = [clean_name("name", part) for part in re.split("[=\t]", line) if part.strip()]
         if len(labels) < 2:
             example = "write a name and its labels as Jane Roe = janeroe = jroe"
             raise InputError("bad_aliases", f"{path}: line {number}: {example}")
@@ -32,7 +32,16 @@ def read_aliases(path: Path) -> dict[str, str]:
                 raise InputError(
                     "bad_aliases", f"{path}: line {number}: {label} is {other} already"
                 )
+    if not aliases:
+        raise InputError("bad_aliases", f"{path} names nobody")
     return aliases
+
+
+def _rows(data: bytes) -> list[tuple[int, list[str]]]:
+    """Lines with equals signs, or else the rows of a spreadsheet."""
+    if b"=" not in data or data.startswith(b"PK\x03\x04"):
+        return [(number, [str(cell or "") for cell in cells]) for number, cells in rows_in(data)]
+    return list(enumerate((line.split("=") for line in decoded(data, None)[0].split("\n")), 1))
 
 
 def with_aliases(recording: Recording, aliases: dict[str, str]) -> Recording:
