@@ -15,7 +15,7 @@ from faster_whisper import WhisperModel
 from assistant.messages import End
 from scripts.benchmarks.table import Row, corpora, show
 from streams.audio.evaluation import simulation
-from streams.audio.evaluation.accuracy import held_out_meeting
+from streams.audio.evaluation.accuracy import FOUR, TWO, held_out_meeting
 from streams.audio.evaluation.excerpts import real_meetings
 from streams.audio.evaluation.scoring import word_errors
 from streams.audio.models import download
@@ -55,7 +55,7 @@ def recognition():
         "live": lambda parts: [ours([Request(part, "en")])[0].text for part in parts],
         "recording": lambda parts: [r.text for r in ours([Request(part, "en") for part in parts])],
     }
-    meeting = held_out_meeting(corpora(), 2)
+    meeting = held_out_meeting(corpora(), TWO)
     own = sum(meeting.voices.values())
     wordy = sorted(
         real_meetings(corpora()),
@@ -119,7 +119,7 @@ def delays(turns, heard, seconds):
 
 
 async def live(server):
-    meeting = held_out_meeting(corpora(), 4)
+    meeting = held_out_meeting(corpora(), FOUR)
     await play(server, "warm-up", {None: simulation.shared_microphone(meeting)}, 5)
     everyone = simulation.Voices(corpora())
     readers = everyone.held_out + everyone.tuning

@@ -90,7 +90,8 @@ def read_samples(path: Path) -> Floats:
     """All of a short file."""
     decoder = Decoder(path)
     try:
-        return np.frombuffer(b"".join(decoder.chunks(1 << 20)), "<i2") / np.float32(32768)
+        pcm = np.frombuffer(b"".join(decoder.chunks(1 << 20)), "<i2")
+        return np.asarray(pcm / 32768, np.float32)
     finally:
         decoder.close()
 

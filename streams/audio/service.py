@@ -1,7 +1,6 @@
 """A server's listening. The recogniser's process runs only while some meeting needs it."""
 
 import asyncio
-import contextlib
 import logging
 import secrets
 import time
@@ -9,12 +8,12 @@ from collections.abc import Awaitable, Callable
 
 from assistant.errors import InputError
 from assistant.messages import End, Message, clean_language
-from streams.audio.child import STOPPED, Child
 from streams.audio.live import commands
 from streams.audio.live.session import Meeting, Session
 from streams.audio.live.stream import Peer, Stream
+from streams.audio.live.supervisor import Supervisor
 from streams.audio.protocol import AudioQuery, Error, Loading, People, Ready, Status
-from streams.audio.settings import BYTES_PER_SECOND, AudioSettings, Progress, require_extra
+from streams.audio.settings import BYTES_PER_SECOND, AudioSettings, require_extra
 from streams.tasks import Tasks
 
 log = logging.getLogger(__name__)
@@ -23,7 +22,6 @@ RESUME_SECONDS = 120
 _TICK = 0.5
 _VOICES_KEPT, _MODELS_KEPT = 3600, 120  # seconds after the last stream, and the last session
 _OVERLOADED = 15  # seconds of lag, past which no further meeting is taken
-_MOST_CRASHES, _CRASH_SECONDS = 3, 120
 
 
 class AudioService:
@@ -37,10 +35,7 @@ class AudioService:
         self._sessions: dict[str, Session] = {}
         self._announced: dict[str, Status] = {}
         self._tasks = Tasks()
-        self.child: Child | None = None
-        self._loading: Progress | None = None
-        self._no_voices: str | None = None
-        self._crashes: list[float] = []
+        self.recogniser = Supervisor(settings, self._heard, self._failed)
         self._open = True
 
     def session(self, meeting: str) -> Session | None:
@@ -83,14 +78,14 @@ class AudioService:
         if (session := self.session(meeting)) is None:
             return Status()
         status = session.status
-        if self._no_voices:
+        if self.recogniser.no_voices:
             status.voices = False
             if any(stream.speaker is None for stream in status.streams):
                 status.notice = (
-                    status.notice or f"{self._no_voices} Until then, tap who is speaking."
+                    status.notice or f"{self.recogniser.no_voices} Until then, tap who is speaking."
                 )
-        if self._loading:
-            status.loading, status.lag = Loading(*self._loading), 0
+        if self.recogniser.loading:
+            status.loading, status.lag = Loading(*self.recogniser.loading), 0
             status.state = "loading" if status.state == "listening" else status.state
         return status
 
@@ -143,7 +138,7 @@ class AudioService:
         for session in self._sessions.values():
             session.stop()
         await self._tasks.finish()
-        self._stop_child()
+        self.recogniser.stop()
 
     def _finish(self, session: Session) -> asyncio.Task[None]:
         session.finishing = session.finishing or asyncio.create_task(session.finish())
@@ -165,79 +160,32 @@ class AudioService:
                 "too_many_streams",
                 f"this server already listens to its limit of {most} microphones",
             )
-        if not (session or self._loading) and any(map(_falls_behind, sessions)):
+        if not (session or self.recogniser.loading) and any(map(_falls_behind, sessions)):
             raise InputError(
                 "too_many_streams",
                 "this server is already behind with the meetings that it listens to",
             )
 
     def _begin(self, meeting: Meeting) -> Session:
-        if self.child is None:
-            self._start_child()
+        self.recogniser.start()
         if not self._sessions:
             self._tasks.start(self._tend())
         meeting = meeting._replace(language=meeting.language or self._settings.language)
-        session = self._sessions[meeting.id] = Session(meeting, self._send)
+        session = self._sessions[meeting.id] = Session(meeting, self.recogniser.send)
         return session
 
-    def _send(self, command: commands.Command) -> None:
-        if self.child:
-            self.child.send(command)
+    def _heard(self, heard: commands.Heard) -> None:
+        for session in self._sessions.values():
+            if session.number == heard.session and not session.over:
+                session.take(heard)
 
-    def _start_child(self) -> None:
-        loop = asyncio.get_running_loop()
-
-        def deliver(reply: object) -> None:
-            with contextlib.suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(lambda: child is self.child and self._receive(reply))
-
-        child = self.child = Child("streams.audio.live.recogniser", deliver)
-        self._loading = Progress("Loading the speech model")
-        child.send(self._settings)
-
-    def _stop_child(self) -> None:
-        if self.child:
-            self.child.stop()
-        self.child = self._loading = None
-
-    def _receive(self, reply: object) -> None:
-        match reply:
-            case commands.Heard():
-                for session in self._sessions.values():
-                    if session.number == reply.session and not session.over:
-                        session.take(reply)
-            case Progress():
-                self._loading = reply
-            case commands.Loaded(no_voices):
-                self._loading, self._no_voices = None, no_voices
-                if no_voices:
-                    log.warning("%s", no_voices)
-            case InputError():
-                self._recover(reply)
-
-    def _recover(self, error: InputError) -> None:
-        log.error("%s", error)
-        self._stop_child()
-        now = time.monotonic()
-        crashed = error.code == STOPPED[0]
-        self._crashes = [
-            *(at for at in self._crashes if now - at < _CRASH_SECONDS),
-            *[now] * crashed,
-        ]
+    def _failed(self, error: InputError, worth_retrying: bool) -> None:
         for session in [session for session in self._sessions.values() if not session.over]:
-            if not crashed or len(self._crashes) >= _MOST_CRASHES:
+            if worth_retrying:
+                self.recogniser.start()
+                session.begin_again()
+            else:
                 session.stop(Error(error.code, error.message))
-                continue
-            if self.child is None:
-                self._start_child()
-            session.notice = (
-                f"Speech recognition stopped and was started again. Up to {session.lag + 12:.0f} "
-                "seconds of speech were lost, and voices need naming again."
-            )
-            for stream in session.streams.values():
-                if stream.peer:
-                    stream.peer.write(Error("audio_lost", session.notice))
-            session.begin()
 
     async def _tend(self) -> None:
         """Runs while there are sessions, and for a while after, in case another begins."""
@@ -257,10 +205,10 @@ class AudioService:
                 self.update(session)
                 if session.over:
                     del self._sessions[meeting]
-        child = self.child
+        child = self.recogniser.child
         await asyncio.sleep(_MODELS_KEPT)
-        if child is self.child and not self._sessions:
-            self._stop_child()
+        if child is self.recogniser.child and not self._sessions:
+            self.recogniser.stop()
 
 
 def _falls_behind(session: Session) -> bool:

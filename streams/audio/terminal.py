@@ -82,9 +82,14 @@ class _Notices:
 class _Input:
     def __init__(self, device: dict[str, Any], sender: AudioSender, notices: _Notices) -> None:
         self.device, self.sender, self._notices = device, sender, notices
+        self._loop = asyncio.get_running_loop()
         self._silent: int | None = 0  # bytes since the start, until there is a sound
 
-    def take(self, pcm: bytes, overflowed: bool) -> None:
+    def deliver(self, pcm: bytes, overflowed: bool) -> None:
+        """Called on the device's thread."""
+        self._loop.call_soon_threadsafe(self._take, pcm, overflowed)
+
+    def _take(self, pcm: bytes, overflowed: bool) -> None:
         self.sender.add(pcm)
         if overflowed:
             self._notices.say(
@@ -138,15 +143,12 @@ async def _listen(
 
         with ExitStack() as capture:
             for each in inputs:
-                capture.enter_context(
-                    microphone.capturing(each.device, partial(loop.call_soon_threadsafe, each.take))
-                )
+                capture.enter_context(microphone.capturing(each.device, each.deliver))
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, interrupt)
             devices = " and ".join(each.device["name"] for each in inputs)
-            notices.say(
-                f"Listening to {devices}. Tell everyone that you are. Ctrl-C stops.\n{page}"
-            )
+            notices.say(f"Listening to {devices}. Tell everyone that you are. Ctrl-C stops.")
+            notices.say(f"The dashboard is at {page}")
             if not options.no_browser:
                 open_page(page)
             showing = asyncio.create_task(_show(client, meeting))

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from assistant.evaluation.tables import Table, cells
 from assistant.messages import Message, Utterance
 from streams.audio.evaluation import simulation
 from streams.audio.evaluation.excerpts import real_meetings
-from streams.audio.evaluation.scoring import Score, as_first_sent, score
+from streams.audio.evaluation.scoring import Score, as_first_sent, overlap, score
 from streams.audio.models.detector import Floats
 from streams.audio.models.loading import load
 from streams.audio.models.whisper import Recognised, Request
@@ -22,8 +22,21 @@ from streams.audio.pipeline.speakers import Speakers
 from streams.audio.settings import BYTES_PER_SECOND, AudioSettings
 from streams.audio.transcriber import corrected, hear
 
-# For each size: the first of its held-out readers, and the AMI meeting, start and seconds.
-_LAYOUTS = {2: (0, "ES2002a", 300, 160), 4: (2, "TS3005d", 900, 220), 8: (6, "ES2013d", 300, 300)}
+
+class Layout(NamedTuple):
+    """Which held-out readers speak, and the stretch of an AMI meeting that gives their turns."""
+
+    readers: range
+    meeting: str
+    start: float
+    seconds: float
+
+
+TWO = Layout(range(2), "ES2002a", 300, 160)
+FOUR = Layout(range(2, 6), "ES2002a", 500, 220)
+FOUR_INTERRUPTING = Layout(range(2, 6), "TS3005d", 900, 220)
+EIGHT = Layout(range(6, 14), "ES2013d", 300, 300)
+
 _CHUNK_BYTES = BYTES_PER_SECOND * 2 // 5
 _HEADER = (
     "Right, live",
@@ -35,14 +48,14 @@ _HEADER = (
 )
 
 
-def held_out_meeting(corpora: Path, people: int) -> simulation.Simulated:
+def held_out_meeting(corpora: Path, layout: Layout) -> simulation.Simulated:
     voices = simulation.Voices(corpora)
-    first, *layout = _LAYOUTS[people]
-    return voices.meeting(voices.held_out[first : first + people], *layout)  # type: ignore[arg-type]
+    readers = [voices.held_out[index] for index in layout.readers]
+    return voices.meeting(readers, layout.meeting, layout.start, layout.seconds)
 
 
 def tables(corpora: Path, settings: AudioSettings | None = None) -> Iterator[Table]:
-    """It takes about five minutes on two cores."""
+    """It takes about six minutes on two cores."""
     loaded = load(settings or AudioSettings(), lambda progress: None)
     if loaded.voice is None:
         raise InputError("no_model", str(loaded.no_voices))
@@ -50,18 +63,22 @@ def tables(corpora: Path, settings: AudioSettings | None = None) -> Iterator[Tab
 
 
 def measure(corpora: Path, models: Models) -> Iterator[Table]:
-    meetings = {people: held_out_meeting(corpora, people) for people in _LAYOUTS}
+    meetings = {}
+    for layout in (TWO, FOUR, FOUR_INTERRUPTING, EIGHT):
+        meeting = held_out_meeting(corpora, layout)
+        meetings[f"{len(meeting.voices)} simulated, {overlap(meeting.turns):.0%} overlap"] = meeting
     rows = []
-    for people, meeting in meetings.items():
+    for name, meeting in meetings.items():
         messages = listen(models, dict(simulation.own_microphones(meeting).items()))
-        rows.append(_row(f"{people} simulated", [_scores(meeting.turns, messages, named=True)]))
+        rows.append(_row(name, [_scores(meeting.turns, messages, named=True)]))
     yield Table("Words given to the right person: own microphones", ["People", *_HEADER], rows)
 
-    sets = {
-        f"{n} simulated": [(m.turns, simulation.shared_microphone(m))] for n, m in meetings.items()
+    sets: dict[str, list[tuple[list[Utterance], NDArray[Any]]]] = {
+        name: [(m.turns, simulation.shared_microphone(m))] for name, m in meetings.items()
     }
+    sets["Real excerpts"] = list(real_meetings(corpora))
     rows = []
-    for name, cases in [*sets.items(), ("Real excerpts", list(real_meetings(corpora)))]:
+    for name, cases in sets.items():
         for counted in (False, True):
             scores = []
             for turns, sound in cases:

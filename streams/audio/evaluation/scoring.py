@@ -39,6 +39,18 @@ def word_errors(truth: Iterable[str], heard: Iterable[str]) -> float:
     return Levenshtein.distance(true_words, words(" ".join(heard))) / max(1, len(true_words))
 
 
+def overlap(turns: Sequence[Utterance]) -> float:
+    """The share of people's speaking time in which someone else speaks too.
+
+    >>> overlap([Utterance("Ana", "So, as I said", 0, 3), Utterance("Bo", "Yes", 2, 3)])
+    0.5
+    """
+    speaking = np.zeros(round(100 * max(turn.end or 0 for turn in turns)))
+    for turn in turns:
+        speaking[round(100 * (turn.start or 0)) : round(100 * (turn.end or 0))] += 1
+    return float(speaking[speaking > 1].sum() / speaking.sum())
+
+
 def as_first_sent(messages: Iterable[Message]) -> list[Utterance]:
     return [message for message in messages if isinstance(message, Utterance)]
 
@@ -51,8 +63,8 @@ def score(truth: Sequence[Utterance], heard: Sequence[Utterance], named: bool) -
     said: Counter[str | None] = Counter()
     for utterance in heard:
         said[utterance.speaker] += len(words(utterance.text))
-        for people in true_speakers(utterance, turns):
-            agree.update((utterance.speaker, person) for person in people)
+        for speakers in true_speakers(utterance, turns):
+            agree.update((utterance.speaker, person) for person in speakers)
 
     people = sorted({str(turn.speaker) for turn in truth})
     label_of = {person: person for person in people}

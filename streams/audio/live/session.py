@@ -60,7 +60,7 @@ class Session:
         self._unsettled: deque[_Unsettled] = deque()
         self._progress = asyncio.Event()
         self._heard = commands.Heard(self.number, 0, [], None, None, None)
-        self.begin()
+        self._begin()
 
     @property
     def lag(self) -> float:
@@ -96,11 +96,21 @@ class Session:
             language=self._heard.language or self.language,
         )
 
-    def begin(self) -> None:
-        """Tell a recogniser of this meeting: at first, and again after one has crashed."""
+    def begin_again(self) -> None:
+        """The recogniser has crashed, and taken the sound under way and the voiceprints with it."""
+        self.notice = (
+            f"Speech recognition stopped and was started again. Up to {self.lag + 12:.0f} "
+            "seconds of speech were lost, and voices need naming again."
+        )
+        for stream in self.streams.values():
+            if stream.peer:
+                stream.peer.write(Error("audio_lost", self.notice))
         self._unsettled.clear()
         self._backlog = 0
         self._wake()
+        self._begin()
+
+    def _begin(self) -> None:
         prefix = f"heard-{secrets.token_hex(4)}-"
         self._tell(commands.Begin(self._origin, prefix, frozenset(self.names.taken)))
         self._tell(commands.Language(self.language))

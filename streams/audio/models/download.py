@@ -88,7 +88,7 @@ def _fetch(repository: str, file: str, revision: str, kind: str, report: Report)
     if isinstance(cached := hub.try_to_load_from_cache(repository, file, revision=revision), str):
         return Path(cached)
 
-    class Bar(tqdm):  # type: ignore[misc]
+    class Bar(tqdm):  # type: ignore[misc, type-arg, unused-ignore]
         def __init__(self, **options: Any) -> None:
             super().__init__(
                 total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO()

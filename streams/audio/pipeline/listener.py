@@ -87,7 +87,7 @@ class Listener:
         """Cut off the speech that is over. Tracks wait for each other, but not for the stalled."""
         self._bleed.learn(self.tracks)
         awaited = [track for track in self.tracks if track.flowing and track not in stalled]
-        found = []
+        found: list[Segment] = []
         for track in self.tracks:
             lags = self._bleed.lags(track)
             ends = [other.end - lags.get(other, 0) for other in awaited if other is not track]

@@ -97,7 +97,8 @@ class Track:
         """A copy of the sound, brought to a steady loudness."""
         sound = self.sound.read(start, end).ravel()
         sound = sound - sound.mean()
-        return sound * np.float32(0.5 / max(np.quantile(np.abs(sound[::4]), 0.999), 1e-4))
+        steady: Floats = sound * np.float32(0.5 / max(np.quantile(np.abs(sound[::4]), 0.999), 1e-4))
+        return steady
 
     def _gain(self, level: Floats) -> Floats:
         """The detector misses quiet speech. Gain falls at once, and recovers slowly."""
@@ -117,4 +118,4 @@ class Track:
 
 
 def _decibels(power: Floats) -> Floats:
-    return np.maximum(10 * np.log10(power + 1e-12), SILENT).astype(np.float32)
+    return np.asarray(np.maximum(10 * np.log10(power + 1e-12), SILENT), np.float32)

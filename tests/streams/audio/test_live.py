@@ -93,7 +93,7 @@ def shared(count):
 
 
 async def test_a_server_starts_no_recogniser_until_it_listens(server):
-    assert server.audio.child is None
+    assert server.audio.recogniser.child is None
     assert (await server.ask("GET", "/v1/meetings/none/audio"))["state"] == "off"
     assert (await server.call("POST", "/v1/meetings/none/audio", {"type": "pause"}))[0] == 409
 
@@ -211,7 +211,7 @@ async def test_deleting_a_meeting_stops_its_listening(server):
 
 async def test_a_crash_of_the_recogniser_is_reported_and_survived(server):
     async with microphone(server, "crash", "speaker=Ana") as socket:
-        os.kill(server.audio.child.pid, signal.SIGKILL)
+        os.kill(server.audio.recogniser.child.pid, signal.SIGKILL)
         await until(socket, "error", code="audio_lost")
         await send(socket, shared(1))
         await stop(socket)
@@ -221,12 +221,12 @@ async def test_a_crash_of_the_recogniser_is_reported_and_survived(server):
 async def test_lag_is_shown_while_the_recogniser_is_held_up(server):
     async with microphone(server, "slow", "speaker=Ana") as socket:
         await until(socket, "status", state="listening")
-        os.kill(server.audio.child.pid, signal.SIGSTOP)
+        os.kill(server.audio.recogniser.child.pid, signal.SIGSTOP)
         try:
             await send(socket, shared(1))
             await eventually(lambda: server.audio.status("slow").lag >= 1)
         finally:
-            os.kill(server.audio.child.pid, signal.SIGCONT)
+            os.kill(server.audio.recogniser.child.pid, signal.SIGCONT)
         await stop(socket)
     assert errors(await lines(server, "slow"), 1) < 0.1
 

@@ -38,6 +38,15 @@ def test_the_conversion_is_the_official_one(tmp_path):
         assert made[key] == wanted[key]
 
 
+def test_a_download_reports_its_progress(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    steps = []
+    folder = download.published_whisper("tiny", steps.append)
+    size = (folder / "model.safetensors").stat().st_size
+    assert folder.is_relative_to(tmp_path)
+    assert steps[-1] == ("Downloading the speech model", size, size)
+
+
 def test_words_come_with_their_times_and_language(models):
     [heard] = models.words([Request(line(0), timed=True)])
     assert heard.text.lower().startswith("good morning")
