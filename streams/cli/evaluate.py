@@ -16,7 +16,6 @@ from streams.cli.learning import (
     open_workers,
     read_meetings,
 )
-from streams.cli.listen import audio_options
 from streams.transcripts import ReadOptions
 
 if TYPE_CHECKING:
@@ -36,15 +35,12 @@ _AUDIO = "audio"  # needs its extra and its models, so it runs only when asked f
     help="Run this experiment on the corpora. May be repeated.  [default: all but audio]",
 )
 @click.option("--model", metavar="FILE", help="Also score this model.")
-@audio_options
 @learning_options
 @input_options
 def evaluate(
     paths: tuple[Path, ...],
     only: tuple[str, ...],
     model: str | None,
-    speech_model: str,
-    voice_model: Path | None,
     jobs: int | None,
     no_cache: bool,
     read_options: ReadOptions,
@@ -76,7 +72,12 @@ def evaluate(
     if _AUDIO in only:
         from streams.audio.evaluation.accuracy import tables
 
-        _show(tables(corpora, AudioSettings(speech_model=speech_model, voice_model=voice_model)))
+        speech, voice = read_options.speech_model, read_options.voice_model
+        settings = AudioSettings(
+            speech_model=speech or AudioSettings.speech_model,
+            voice_model=Path(voice) if voice else None,
+        )
+        _show(tables(corpora, settings))
 
 
 def _show(tables: Iterable["Table"]) -> None:
