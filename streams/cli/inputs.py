@@ -25,7 +25,7 @@ from streams.transcripts import (
 from streams.transcripts.errors import flag
 from streams.transcripts.folders import contents_of
 from streams.transcripts.naming import UniqueIds
-from streams.transcripts.options import FORMATS
+from streams.transcripts.options import CHOICES, FORMATS
 
 
 def _column(role: str, holds: str) -> Callable[[Any], Any]:
@@ -59,12 +59,12 @@ _options = together(
     ),
     click.option(
         "--date-order",
-        type=click.Choice(["day-first", "month-first"]),
+        type=click.Choice(CHOICES["date_order"]),
         help="How to read a date such as 03/04/2031, where it matters.",
     ),
     click.option(
         "--time-unit",
-        type=click.Choice(["s", "ms", "min"]),
+        type=click.Choice(CHOICES["time_unit"]),
         help="The unit of times that are bare numbers.",
     ),
     click.option("--language", metavar="CODE", help="Overrule the detected language, as in ja."),

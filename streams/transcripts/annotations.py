@@ -34,7 +34,8 @@ _SPEECH_TIER = re.compile(
 )
 _SILENCE = re.compile(r"<[^<>]*>|\{\w+\}|sil|sp|spn|#|_+|\+|IGNORE_TIME_SEGMENT_IN_SCORING", re.I)
 _TAG = re.compile(r"</?[A-Za-z_-]{1,30}/?>")  # a transcriber's, such as <UNSURE> or <laugh/>
-_UNHEARD = re.compile(r"\b(?:xxx|yyy|www)\b|^0(?= |$)")  # CHAT's marks in place of words
+# CHAT's marks for words that were not made out, for pauses and endings, and inside compounds.
+_CHAT_MARK = re.compile(r"\b(?:xxx|yyy|www)\b|^0(?= |$)|[‡„_]|\+[/\"!,<^+]*+")
 
 Tier = tuple[str, str | None, list[Word]]  # its name, its participant, and its annotations
 
@@ -98,7 +99,7 @@ def _read_cha(text: str) -> list[Transcript]:
     cues = []
     for place, each in enumerate(said, 1):
         start, end = each.time_marks or (None, None)
-        words = " ".join(_UNHEARD.sub("", each.audible or "").split())
+        words = " ".join(_CHAT_MARK.sub(" ", each.audible or "").split())
         speaker = None if each.participant in nobody else each.participant
         cues.append(Cue(place, speaker, words, _seconds(start), _seconds(end)))
     transcript = Transcript.of(cues, "utterance")

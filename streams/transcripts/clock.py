@@ -11,6 +11,10 @@ STAMP = r"\d{1,4}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,9})?"
 # The same, perhaps as a time of day.
 CLOCK = rf"{STAMP}(?:\s?[AaPp](?:\.\s?)?[Mm]\b\.?)?"
 _HALF_DAY = re.compile(r"\D+$")
+# What stands between a start and an end.
+UNTIL = r"\s{0,3}(?:-{1,2}>|[-–—→])\s{0,3}"
+# A video editor's, which ends in frames.
+TIMECODE = r"\d\d[:;]\d\d[:;]\d\d[:;]\d\d(?!\d)"
 # A date beside a time of day.
 DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
 
@@ -29,6 +33,16 @@ def seconds(clock: str, *, hours_first: bool = False) -> float:
     if stamp != clock and hours <= 12:
         hours = hours % 12 + (12 if "p" in clock.lower() else 0)
     return round(hours * HOUR + float(fields[1]) * 60 + float(fields[2]), 6)
+
+
+def without_frames(timecode: str) -> str:
+    """Frames are taken to be thirty a second, which is never far out.
+
+    >>> without_frames("00;01;02;15")
+    '00:01:02.500'
+    """
+    milliseconds = min(round(int(timecode[-2:]) / 0.03), 990)
+    return f"{timecode[:-3].replace(';', ':')}.{milliseconds:03}"
 
 
 def is_time_of_day(first: str) -> bool:

@@ -13,7 +13,7 @@ from streams.transcripts.jsonl import is_message, read_jsonl, read_messages
 from streams.transcripts.layouts.blocks import is_timing
 from streams.transcripts.layouts.captions import read_captions
 from streams.transcripts.layouts.text import read_text
-from streams.transcripts.limits import MAX_LINES
+from streams.transcripts.limits import HEAD_CHARS, MAX_LINES
 from streams.transcripts.media import SIGNATURE
 from streams.transcripts.office import docx_text, unzipped, word_part
 from streams.transcripts.options import ReadOptions
@@ -27,7 +27,7 @@ from streams.transcripts.tables.delimited import (
     rows_of,
 )
 from streams.transcripts.tables.workbook import read_workbook, sheets_of
-from streams.transcripts.transcript import Transcript
+from streams.transcripts.transcript import Transcript, with_notes
 
 _ZIP = b"PK\x03\x04"
 _OTHER_FILES = {
@@ -53,7 +53,6 @@ _FENCE = re.compile(r"\s*+```\w*+ *+\n")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _HALF_CHARACTER = re.compile(rb"(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z")
 _HEAD_LINES = 200
-_HEAD_CHARS = 100_000
 
 
 def read_transcripts(data: bytes, options: ReadOptions) -> list[Transcript]:
@@ -68,10 +67,7 @@ def read_transcripts(data: bytes, options: ReadOptions) -> list[Transcript]:
     text, guessed = _text_of(data, options)
     if guessed:
         check_letters(text)
-    transcripts = _read_text(text, kind, options)
-    for transcript in transcripts:
-        transcript.notes += guessed
-    return transcripts
+    return with_notes(_read_text(text, kind, options), guessed)
 
 
 def read_growing(data: bytes, options: ReadOptions) -> Transcript:
@@ -99,7 +95,8 @@ def rows_in(data: bytes) -> list[Row]:
     if data.startswith(_ZIP):
         return next(iter(sheets_of(data, ReadOptions()).values()), [])
     text, _ = _text_of(data, ReadOptions())
-    separator = "\t" if "\t" in text else max(",;", key=text.count)
+    # The one on most lines: dates have commas too.
+    separator = max("\t,;", key=lambda each: sum(each in line for line in text.split("\n")))
     return rows_of(text, separator)
 
 
@@ -165,7 +162,7 @@ def _read_unheaded(text: str, options: ReadOptions) -> list[Transcript]:
 
 def _declared_format(text: str) -> str | None:
     """The format that a text's first characters give away."""
-    start = text[:_HEAD_CHARS].replace("\xa0", " ")
+    start = text[:HEAD_CHARS].replace("\xa0", " ")
     if kind := annotation_format(start):
         return kind
     for signature, what in _OTHER_TEXTS.items():
@@ -189,7 +186,7 @@ def _read_json(text: str, options: ReadOptions) -> list[Transcript]:
 
 
 def _head(text: str) -> list[str]:
-    return [line.strip() for line in text[:_HEAD_CHARS].lstrip().split("\n")[:_HEAD_LINES]]
+    return [line.strip() for line in text[:HEAD_CHARS].lstrip().split("\n")[:_HEAD_LINES]]
 
 
 def _is_captions(head: list[str]) -> bool:

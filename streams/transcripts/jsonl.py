@@ -17,7 +17,7 @@ from streams.transcripts.limits import MAX_LINE_BYTES
 from streams.transcripts.options import ReadOptions
 from streams.transcripts.recognisers.documents import read_records
 from streams.transcripts.tables.columns import columns_of
-from streams.transcripts.transcript import Transcript, untimed_note, usable_times
+from streams.transcripts.transcript import Transcript, untimed_note, usable_times, with_notes
 
 _TYPES = tuple(kind.__struct_config__.tag for kind in get_args(Message))
 _ROLES = ("text", "speaker", "start", "end", "conversation", "part")  # each has a field so named
@@ -26,15 +26,21 @@ _ROLES = ("text", "speaker", "start", "end", "conversation", "part")  # each has
 def read_jsonl(text: str, options: ReadOptions) -> list[Transcript]:
     """The product's messages, or another program's records, which are read as a table."""
     items = []
-    for number, line in enumerate(text.split("\n"), 1):
+    notes = []
+    lines = text.rstrip().split("\n")
+    for number, line in enumerate(lines, 1):
         if line and not line.isspace():
             try:
                 items.append((number, parse_json(line)))
             except InputError as error:
-                raise at(number, error) from None
+                # A program that was stopped leaves its last line unfinished.
+                unfinished = line[0] == "{" and line[-1] != "}" and "malformed" in error.message
+                if not (items and unfinished and number == len(lines)):
+                    raise at(number, error) from None
+                notes = noted("passed over for being cut off", [number])
     if _are_records([fields for _, fields in items[:100]], options):
-        return read_records(items, options, "line", {})
-    return read_messages(items, "line")
+        return with_notes(read_records(items, options, "line", {}), notes)
+    return with_notes(read_messages(items, "line"), notes)
 
 
 def read_messages(items: Iterable[tuple[int, Any]], unit: str) -> list[Transcript]:
@@ -44,7 +50,7 @@ def read_messages(items: Iterable[tuple[int, Any]], unit: str) -> list[Transcrip
     silent, untimed = [], []
     for number, fields in items:
         if isinstance(fields, dict) and fields.get("type", "utterance") == "utterance":
-            if "text" in fields and not str(fields["text"] or "").strip():
+            if fields.get("text") is None or not str(fields["text"]).strip():
                 silent.append(number)
                 continue
             written = fields.get("start"), fields.get("end")

@@ -6,3 +6,4 @@ MAX_LINES = 2_000_000  # except in a JSON document, which may have a line for ea
 MAX_LINE_BYTES = 2_000_000  # one JSONL message on a stream
 MAX_NESTING = 100  # levels of XML
 MAX_CELLS = 20_000_000  # from a sheet's first cell to its last, empty ones included
+HEAD_CHARS = 100_000  # not a limit: how much of a text is looked at to recognise its format

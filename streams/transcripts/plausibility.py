@@ -8,8 +8,8 @@ from assistant.speech.lexicon import word_set
 from assistant.speech.words import is_unspaced, words_of
 from streams.transcripts.encoding import ENCODINGS
 from streams.transcripts.errors import ReadError, at, listed, quoted, unreadable
-from streams.transcripts.layouts.names import SENTENCE_ENDS
 from streams.transcripts.transcript import Cue
+from streams.transcripts.words import SENTENCE_ENDS
 
 # Letters that no Western language puts together: another alphabet's bytes, read as Western ones.
 _GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{4}|[^\W\d][£³¹¿¥¯¾ºìùþ][^\W\d]")

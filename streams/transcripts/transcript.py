@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from assistant.errors import InputError
@@ -57,6 +58,7 @@ class Transcript:
         """Validate cues. Empty ones are left out, and so is a time or name that cannot be right."""
         transcript = cls(unit=unit, notes=list(notes))
         untimed, unnamed = [], []
+        name_in = cache(_name_in)
         for cue in cues:
             text = _one_line(cue.text)
             if not text or (unit != "row" and not text.strip(_NOT_WORDS)):
@@ -64,20 +66,24 @@ class Transcript:
             start, end = usable_times(cue.start, cue.end)
             if (start, end) != (cue.start, cue.end):
                 untimed.append(cue.place)
-            try:
-                label = _one_line(cue.speaker or "")
-                speaker = clean_name("speaker", label) if label else None
-            except InputError:
+            speaker = name_in(cue.speaker)
+            if speaker == "":
                 unnamed.append(cue.place)
-                speaker = None
             try:
-                transcript.messages.append(Utterance(speaker, text, start, end))
+                transcript.messages.append(Utterance(speaker or None, text, start, end))
             except InputError as error:
                 raise at(cue.place, error, unit) from None
             transcript.places.append(cue.place)
         transcript.notes += untimed_note(untimed, unit)
         transcript.notes += noted("a label that cannot be a name was left out", unnamed, unit)
         return transcript
+
+
+def with_notes(transcripts: list[Transcript], notes: list[str]) -> list[Transcript]:
+    """What is noted about a file goes to each of its conversations."""
+    for transcript in transcripts:
+        transcript.notes += notes
+    return transcripts
 
 
 def usable_times(start: Any, end: Any) -> tuple[float | None, float | None]:
@@ -93,6 +99,14 @@ def untimed_note(places: Iterable[int], unit: str = "line") -> list[str]:
 
 def heading_note(places: Iterable[int], unit: str = "line") -> list[str]:
     return noted("passed over as a heading or notes, not speech", places, unit)
+
+
+def _name_in(label: str | None) -> str | None:
+    """None where there is no label, and empty for one that cannot be a name."""
+    try:
+        return clean_name("speaker", line) if (line := _one_line(label or "")) else None
+    except InputError:
+        return ""
 
 
 def _one_line(text: str) -> str:

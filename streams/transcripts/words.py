@@ -1,11 +1,13 @@
 """A recogniser's words, regrouped into utterances. Files and live sources both do it here."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from assistant.speech.words import joined
 
-_SENTENCE_ENDS = tuple(".?!。？！")
+SENTENCE_ENDS = tuple(".?!…。？！")
 _PAUSE_SECONDS = 2.0
 _MOST_WORDS = 2_000
 
@@ -31,13 +33,11 @@ def runs(words: Iterable[Word], transcript: str = "", *, sentences: bool = False
     ['Hi all.']
     """
     groups: list[list[Word]] = []
-    for word in words:
-        if not word.text.strip():
-            continue
-        if groups and len(groups[-1]) < _MOST_WORDS and _goes_on(groups[-1][-1], word, sentences):
-            groups[-1].append(word)
-        else:
-            groups.append([word])
+    spoken = (word for word in words if word.text.strip())
+    for speaker, run in groupby(spoken, attrgetter("speaker")):
+        turn = list(run)
+        parts = _sentences(turn) if sentences and speaker is None else [turn]
+        groups += (p[at : at + _MOST_WORDS] for p in parts for at in range(0, len(p), _MOST_WORDS))
     whole = transcript.strip() if len(groups) == 1 else ""
     return [
         Word(
@@ -57,10 +57,12 @@ def channel_label(channel: int, channels: int, speaker: object) -> str | None:
     return None if speaker is None else str(speaker)
 
 
-def _goes_on(last: Word, word: Word, sentences: bool) -> bool:
-    if last.speaker != word.speaker:
-        return False
-    if word.speaker is not None or not sentences:
-        return True
-    paused = word.start and last.end and word.start - last.end > _PAUSE_SECONDS
-    return not (paused or last.text.rstrip().endswith(_SENTENCE_ENDS))
+def _sentences(words: Iterable[Word]) -> list[list[Word]]:
+    sentences: list[list[Word]] = []
+    last = None
+    for word in words:
+        paused = last and word.start and last.end and word.start - last.end > _PAUSE_SECONDS
+        if not last or paused or last.text.rstrip().endswith(SENTENCE_ENDS):
+            sentences.append([])
+        sentences[-1].append(last := word)
+    return sentences

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
 from math import inf
 from typing import Any
 
@@ -17,17 +18,20 @@ Stay = tuple[float, float]  # when someone joined and left
 
 _HEADINGS = {
     "name": "name fullname username displayname participant attendee nom nomcomplet nombre "
-    "nombrecompleto nome naam vollstandigername 名前 氏名 姓名 名称",
-    "join": "jointime firstjoin joined joinedat timejoined beitrittszeit ersterbeitritt "
-    "heuredarrivee horaparaunirse horadeentrada 参加時刻 加入时间",
-    "leave": "leavetime lastleave left leftat timeleft timeexited austrittszeit heurededepart "
-    "horaparasalir horadesalida 退出時刻 离开时间",
-    "action": "useraction",  # older Teams reports have a row for each join and each leave
-    "time": "timestamp",
+    "nombrecompleto nome nomecompleto naam volledigenaam vollstandigername имя полноеимя "
+    "名前 氏名 姓名 名称 全名 이름",
+    "first": "firstname vorname prenom",
+    "last": "lastname surname nachname nomdefamille apellido apellidos sobrenome cognome",
+    # In other languages, these two are known by holding times.
+    "join": "jointime firstjoin joined joinedat timejoined",
+    "leave": "leavetime lastleave left leftat timeleft timeexited",
+    "attended": "attended",
     "waiting": "inwaitingroom",
 }
 _ROLES = {name: role for role, names in _HEADINGS.items() for name in names.split()}
+_MOMENT = re.compile(r"(?:\d.*\d[ ,T].*\d:\d\d|\d:\d\d.*[AaPp]\.? ?[Mm]\b)")
 _SECTION = re.compile(r"\d\. \S.*")
+_MOST_COLUMNS = 30
 
 
 @dataclass(slots=True)
@@ -40,33 +44,64 @@ class Report:
 
 def read_report(rows: list[Row], date_order: str | None) -> Report:
     """Raises ReadError if the rows name nobody."""
-    headers = [
-        (i, roles) for i, (_, cells) in enumerate(rows) if "name" in (roles := _roles(cells))
-    ]
+    headers = [i for i, (_, cells) in enumerate(rows) if _roles(cells).keys() & {"name", "first"}]
     if not headers:
         return _list_of_names(rows)
-    # Teams gives each person's first join and last leave, and then every join and leave.
-    timed = [header for header in headers if header[1].keys() & {"join", "action"}]
-    begin, roles = (timed or headers)[-1]
-    ends = (i for i, row in enumerate(rows) if i > begin and _SECTION.fullmatch(text_of(row[1][0])))
-    body = rows[begin + 1 : next(ends, None)]
-    column = {role: list(map(text_of, column_of(body, roles.get(role)))) for role in _HEADINGS}
-    written = column["time" if "action" in roles else "join"]
-    times = _times(written + column["leave"], date_order)
-    report = Report(date=date_in(next(filter(None, written), ""), date_order))
-    for index, name in enumerate(column["name"]):
-        if not name or column["waiting"][index].lower() == "yes":
-            continue
-        stays = report.stays.setdefault(name, [])
-        if (time := times[index]) is None:
-            continue
-        if not column["action"][index].lower().startswith("left"):
-            stays.append((time, max(time, times[index + len(body)] or inf)))
-        elif stays:
-            stays[-1] = stays[-1][0], time
+    tables = [_columns(rows[begin:end]) for begin, end in pairwise([*headers, len(rows)])]
+    report = Report()
+    # A webinar's hosts and guests have a table each. Teams gives each person's first join and
+    # last leave, then a table that overrules it with every stay, and then one of raised hands.
+    for table in [table for table in tables if any(table["leave"])] or tables[-1:]:
+        report.stays |= _stays(table, date_order)
+        report.date = report.date or date_in(next(filter(None, table["join"]), ""), date_order)
     if not report.stays:
         raise unreadable("it lists nobody")
     return report
+
+
+def _columns(rows: list[Row]) -> dict[str, list[str]]:
+    """Each role's cells in the rows below the first, which has the headings."""
+    headings, roles = rows[0][1], _roles(rows[0][1])
+    body = list(takewhile(lambda row: not _SECTION.fullmatch(text_of(row[1][0])), rows[1:]))
+    cells = [list(map(text_of, column_of(body, i))) for i in range(len(headings[:_MOST_COLUMNS]))]
+    timed = [i for i, each in enumerate(cells) if any(_MOMENT.search(c[:60]) for c in each[:20])]
+    if "join" not in roles:
+        roles |= dict(zip(("join", "leave"), timed, strict=False))
+    # Older Teams reports have a row for each join and each leave, and a column that says which.
+    others = [i for i in range(len(cells)) if i not in roles.values() and len({*cells[i]}) <= 3]
+    if len(timed) == 1 and "leave" not in roles and others:
+        roles["action"] = others[0]
+    column = {
+        role: list(map(text_of, column_of(body, roles.get(role))))
+        for role in (*_HEADINGS, "action")
+    }
+    if "name" not in roles or ("last" in roles and "first" not in roles):
+        parts = zip(column["name" if "name" in roles else "first"], column["last"], strict=True)
+        column["name"] = [" ".join(filter(None, each)) for each in parts]
+    return column
+
+
+def _stays(column: dict[str, list[str]], date_order: str | None) -> dict[str, list[Stay]]:
+    names = [" ".join(name.split()) for name in column["name"]]
+    times = _times(column["join"] + column["leave"], date_order)
+    # In any language, what someone does first is to join.
+    joins = set(dict(zip(names[::-1], column["action"][::-1], strict=True)).values())
+    is_timed = any(column["join"])  # then a row without a time is a total or a title
+    found: dict[str, list[Stay]] = {}
+    for index, (name, action) in enumerate(zip(names, column["action"], strict=True)):
+        absent = (
+            column["waiting"][index].lower() == "yes" or column["attended"][index].lower() == "no"
+        )
+        if not name or absent or (is_timed and not column["join"][index]):
+            continue
+        stays = found.setdefault(name, [])
+        if (time := times[index]) is None:
+            continue
+        if action in joins and not action.lower().startswith("left"):
+            stays.append((time, max(time, times[index + len(names)] or inf)))
+        elif stays:
+            stays[-1] = stays[-1][0], time
+    return found
 
 
 def _roles(cells: Sequence[Any]) -> dict[str, int]:

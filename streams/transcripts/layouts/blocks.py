@@ -9,6 +9,7 @@ from streams.transcripts.clock import STAMP, seconds
 _TIME = rf"{STAMP}(?::\d\d\d)?"  # edited by hand, milliseconds may follow a colon
 _TIMING = re.compile(
     rf"({_TIME}) ?\s*+(?:[-–—]{{1,3}} ?>|→|--&gt;)\s*+({_TIME})(?:\s++\w+:\S++)*+"
+    r"(?: \[(?P<speaker>[^\[\]]{1,100})\])?"
     r"|(\d\d?:\d\d:\d\d\.\d{1,3}), ?(\d\d?:\d\d:\d\d\.\d{1,3})"
 )
 _BROKEN_TIMING = re.compile(r"-?\d[\w:.,]{0,20}:[\w:.,]{1,20}\s*+-->")
@@ -26,6 +27,7 @@ class Block:
     start: float | None  # None where its timing is broken
     end: float | None
     lines: list[str]
+    speaker: str | None  # in brackets after its timing, as ElevenLabs writes it
 
 
 def is_timing(line: str) -> bool:
@@ -35,9 +37,11 @@ def is_timing(line: str) -> bool:
 def blocks_of(lines: list[str]) -> tuple[list[Block], list[int]]:
     """The cues of a file's trimmed lines, and the places of any other text before the first."""
     timings = []
+    speakers: dict[int, str | None] = {}
     for index, line in enumerate(lines):
         if line[:1].isdigit() and (timing := _TIMING.fullmatch(line)):
-            timings.append((index, timing[1] or timing[3], timing[2] or timing[4]))
+            timings.append((index, timing[1] or timing[4], timing[2] or timing[5]))
+            speakers[index] = timing["speaker"]
         elif "-->" in line and _BROKEN_TIMING.match(line):
             timings.append((index, "", ""))
     if not timings:
@@ -53,7 +57,7 @@ def blocks_of(lines: list[str]) -> tuple[list[Block], list[int]]:
         body = lines[index + 1 : following]
         next_id = _take_id(body, counted, free=webvtt) if following < len(lines) else ""
         times = _seconds(start, unpadded), _seconds(end, unpadded)
-        blocks.append(Block(index + 1, cue_id, *times, _speech(body, webvtt)))
+        blocks.append(Block(index + 1, cue_id, *times, _speech(body, webvtt), speakers.get(index)))
         cue_id = next_id
     _unroll(blocks)
     return blocks, [] if webvtt else [index + 1 for index, line in enumerate(head) if line]
@@ -61,6 +65,8 @@ def blocks_of(lines: list[str]) -> tuple[list[Block], list[int]]:
 
 def _unroll(blocks: list[Block]) -> None:
     """Where captions roll up the screen, keep each line only in its first cue."""
+    if not any(len(block.lines) > 1 for block in blocks):
+        return
     shown = [[_INLINE.sub("", line).strip() for line in block.lines[:5]] for block in blocks]
     repeated = [
         next((n for n in range(len(lines), 0, -1) if lines[:n] == before[-n:]), 0)

@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from streams.transcripts.clock import from_earliest, past_midnight
 from streams.transcripts.errors import unreadable
 from streams.transcripts.layouts.blocks import Block, blocks_of
 from streams.transcripts.layouts.labels import find_labels, named_on_change, split_label
-from streams.transcripts.layouts.names import SENTENCE_ENDS, Likeness, likeness, name_lines
+from streams.transcripts.layouts.names import Likeness, likeness, name_lines
 from streams.transcripts.layouts.turns import without_drafts, without_insertions
 from streams.transcripts.transcript import Cue, Transcript, heading_note, untimed_note
+from streams.transcripts.words import SENTENCE_ENDS
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?(?:\s([^<>]*+))?>")
 _TAG = re.compile(
@@ -19,6 +21,8 @@ _TAG = re.compile(
 )
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,30};")
+# Whole seconds, from an hour on, are read off a wall clock.
+_TIMES_OF_DAY = re.compile(r"(?!00)\d\d:\d\d:\d\d --> \d\d:\d\d:\d\d")
 _WEBEX_ID = re.compile(r'\d+ "(.*)"(?: \(\d+\))?')
 
 
@@ -30,7 +34,23 @@ def read_captions(lines: list[str]) -> Transcript:
     layouts = (layout(blocks) for layout in (_voices, _named_ids, _names_in_brackets, _name_lines))
     cues = next((cues for cues in layouts if cues is not None), None)
     cues = list(_prefixed(blocks, notes)) if cues is None else cues
-    return Transcript.of(without_drafts(cues), notes=notes)
+    origin = (
+        _from_first(cues)
+        if _TIMES_OF_DAY.fullmatch(lines[blocks[0].place - 1] if blocks else "")
+        else None
+    )
+    transcript = Transcript.of(without_drafts(cues), notes=notes)
+    transcript.origin = origin
+    return transcript
+
+
+def _from_first(cues: list[Cue]) -> float | None:
+    """Count times of day from the first, and return that."""
+    times = past_midnight([time for cue in cues for time in (cue.start, cue.end)])
+    counted = from_earliest(times)
+    for cue, start, end in zip(cues, counted[::2], counted[1::2], strict=True):
+        cue.start, cue.end = start, end
+    return next(iter(times), None)
 
 
 def _voices(blocks: list[Block]) -> list[Cue] | None:
@@ -50,8 +70,8 @@ def _voices(blocks: list[Block]) -> list[Cue] | None:
 def _named_ids(blocks: list[Block]) -> list[Cue] | None:
     """Webex: `2 "Name" (104857)` above the timing. Others put the bare name there."""
     webex = [_WEBEX_ID.fullmatch(block.id) for block in blocks]
-    if any(webex):
-        names = [found[1] if found else "" for found in webex]
+    if any(webex) or any(block.speaker for block in blocks):
+        names = [m[1] if m else b.speaker or "" for m, b in zip(webex, blocks, strict=True)]
     else:
         names = [block.id for block in blocks]
         distinct = set(names) - {""}

@@ -6,40 +6,42 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from streams.transcripts.attendance.chat import is_saved_message
-from streams.transcripts.clock import STAMP
+from streams.transcripts.clock import CLOCK, STAMP
+from streams.transcripts.layouts.footer import RULE, footer_of
 from streams.transcripts.layouts.headed import is_header
 from streams.transcripts.layouts.labels import split_label
 from streams.transcripts.layouts.markdown import Line
-from streams.transcripts.layouts.names import FIELDS, SENTENCE_ENDS, Likeness, likeness
+from streams.transcripts.layouts.names import Likeness, likeness
 from streams.transcripts.layouts.turns import without_insertions
 
 _TRANSCRIPT = (
-    r"(?:(?:Full|Meeting|Call|Raw) )?(?:[Tt]ranscript|TRANSCRIPT|Trans[ck]ript(?:ion|ie)?"
-    r"|Transcripción|Transcrição|Trascrizione|Расшифровка|文字起こし|逐字稿|转写|스크립트)"
+    r"Transcript|transcript|TRANSCRIPT|Trans[ck]ript(?:ion|ie)?|Transcripción|Transcrição|Trascrizione"
+    r"|Расшифровка|文字起こし|文字记录|逐字稿|转写|스크립트"
 )
-_TITLE = re.compile(rf"(?:\W{{0,3}}|.{{0,200}} [-–—] ){_TRANSCRIPT}:?")
+_TITLE = re.compile(
+    rf"(?:\W{{0,3}}|.{{0,200}} [-–—] )(?:(?:Full|Meeting|Call|Raw) )?(?:{_TRANSCRIPT}):?"
+)
+_SAYS_TRANSCRIPT = re.compile(_TRANSCRIPT)
 _ENDS_IN_TIME = re.compile(r"[^\d,] \d+:\d\d$")
 _TIMED = re.compile(rf"\W?{STAMP}")
 _EARLY_MARKER = re.compile(r"00:00:\d\d")
 _NOTES_LINES = 200
-_RULE = re.compile(r"[-=_*—]{3,}")
 _BOILERPLATE = re.compile(
     r"This editable transcript was computer[ -]generated.*"
     r"|(?:Meeting|Transcription) ended after [\d:]+.{0,5}"
     r"|(?:Transcri(?:bed|pt(?:ion)?)|Generated|Powered|Recorded)(?: \w+)? (?:by|using|with) "
     r".{0,80}(?:https?://\S+|\w\.(?:ai|com|io|video)\W?)"
-    r"|(?P<name>[^:]{1,80}) (?:started|stopped) transcription"
     r"|\W{0,5}(?i:end of (?:transcript|recording|audio|interview|meeting|file))\W{0,5}"
     r"|Is this transcript useful\?|00:00:00\.000 No text"
-    r"|(?i:page \d+(?: of \d+)?)|[-=_*—]{2,}|```\w*"
+    r"|(?i:page \d+(?: of \d+)?)|[-=_*—~]{2,}|```\w*"
 )
-_TEAMS_EVENT = re.compile(r"(?P<name>[^:]{3,80}) (?:joined|left) the meeting")
-# A tool's own sentence about its transcript, in the user's language.
-_NOTICE = re.compile(
-    r"trans[ck]ri|trascri|文字起こし|トランスクリプ|转录|轉錄|听录|транскри|расшифров|전사|기록",
-    re.I,
+# What a tool says of someone, perhaps after the time. Speech may say the same of a meeting.
+_EVENT = re.compile(
+    rf"(?P<time>\W?{CLOCK}\W? )?[-<>*!= ]{{0,5}}(?P<name>[^:]{{1,80}}?) "
+    r"(?:(?:started|stopped) transcription"
+    r"|(?:has )?(?:joined|left) (?:#\S+|the conference|(?P<doubtful>the meeting)))"
 )
-_DURATION = re.compile(r"\D{10,60} \d\d:\d\d:\d\d\W{0,5}")
+_EVENT_ENDS = ("transcription", "conference", "meeting")
 _SECTION = re.compile(
     r"\W{0,4}(?:\d\. )?(?:AI |meeting |quick )?(?:"
     r"(?P<tasks>action items?|actions|(?:suggested )?next steps|to-?dos?|tasks|follow-?ups?"
@@ -63,11 +65,11 @@ def turns_and_notes(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     skipped = {
         *_table_rows(body),
         *_sections(body, starts),
-        *_footer(body, starts),
+        *footer_of(body, starts),
         *_pasted_chat(body),
     }
     kept = [
-        line._replace(text=without_insertions(line.text))
+        line if (text := without_insertions(line.text)) is line.text else line._replace(text=text)
         for index, line in enumerate(body)
         if index not in skipped and not _is_boilerplate(line.text, teams)
     ]
@@ -93,7 +95,11 @@ def _after_title(lines: list[Line]) -> int:
     """Meet titles its transcript. Notes, with labels of their own, may come first."""
     begin = 0
     for index, line in enumerate(lines):
-        if _TITLE.fullmatch(line.text[:300]) and _is_title(lines, index):
+        if (
+            _SAYS_TRANSCRIPT.search(line.text[-25:])
+            and _TITLE.fullmatch(line.text[:300])
+            and _is_title(lines, index)
+        ):
             begin = index + 1 if not begin or index < begin + 4 else begin
     return begin
 
@@ -129,7 +135,7 @@ def _turn_starts(lines: list[Line]) -> set[int]:
     return {
         index
         for index, line in enumerate(lines)
-        if (names[index] in likely or is_header(line.text) or _TIMED.match(line.text))
+        if (names[index] in likely or _TIMED.match(line.text) or is_header(line.text))
         and not is_notes_title(line)
     }
 
@@ -152,12 +158,14 @@ def _sections(lines: list[Line], starts: set[int]) -> Iterator[int]:
     index = 0
     while index < len(lines):
         line = lines[index]
-        apart = line.is_heading or line.bold or not index or lines[index - 1].place < line.place - 1
-        title = _SECTION.fullmatch(line.text) if apart and len(line.text) < 60 else None
+        before = lines[index - 1]
+        apart = line.is_heading or line.bold or not index or before.place < line.place - 1
+        short = len(line.text) < 60 and (apart or RULE.fullmatch(before.text))
+        title = _SECTION.fullmatch(line.text) if short else None
         # In any language, a heading is the title of notes if a list or the file's end follows.
         listed = line.is_heading and index not in starts and first < index + 1 < len(lines)
         # Under a name, such a word is someone's whole turn.
-        is_said = title and not line.is_heading and index and is_header(lines[index - 1].text)
+        is_said = title and not line.is_heading and index and is_header(before.text)
         end = index + 1
         if (title and not is_said) or (listed and (lines[end].is_item or index > last)):
             while end < len(lines) and not lines[end].is_heading:
@@ -182,49 +190,8 @@ def _pasted_chat(lines: list[Line]) -> Iterator[int]:
         yield from range(found[0], next(ends, len(lines)))
 
 
-def _footer(lines: list[Line], starts: set[int]) -> Iterator[int]:
-    """Notes below the last turn, and a tool's last words about its transcript."""
-    if not starts:
-        return
-    items = {index for index in starts if lines[index].is_item}
-    last = max(starts - items if len(items) < len(starts) / 2 else starts)
-    ends = (i for i in range(last + 1, len(lines)) if _begins_footer(lines, i, last))
-    yield from range(next(ends, len(lines)), len(lines))
-    end = len(lines) - 1
-    # Meet: "Transcription ended after 00:02:48", and perhaps a disclaimer.
-    for index in range(max(1, end - 1), end + 1):
-        timed = _DURATION.fullmatch(lines[index].text) and ": " not in lines[index].text
-        if timed and (index == end or _NOTICE.search(lines[end].text)):
-            yield from range(index, end + 1)
-    # Teams: "Ana Li stopped transcription", with the name of someone who has a turn.
-    text = lines[end].text
-    if (
-        _NOTICE.search(text)
-        and text.count(" ") < 12
-        and end not in starts
-        and end - 1 not in starts
-    ):
-        names = {re.sub(rf"\s+{STAMP}$", "", lines[index].text) for index in starts}
-        opened = any(_NOTICE.search(line.text) for line in lines[: min(starts)])
-        if opened or (any(name in text for name in names) and not text.endswith(SENTENCE_ENDS)):
-            yield end
-
-
-def _begins_footer(lines: list[Line], index: int, last_turn: int) -> bool:
-    """A rule, a field such as `Recording: `, or a short title above a list."""
-    line, before = lines[index], lines[index - 1]
-    if index == last_turn + 1 and (is_header(before.text) or before.text == before.bold):
-        return False  # it is the turn's own first line
-    if _RULE.fullmatch(line.text):
-        return True
-    if before.place == line.place - 1 or line.is_item or line.text.endswith(SENTENCE_ENDS):
-        return False
-    label = split_label(line.text)
-    if label and label.rest:
-        return label.name.lower() in FIELDS
-    return line.text.count(" ") < 4 and index + 1 < len(lines) and lines[index + 1].is_item
-
-
 def _is_boilerplate(text: str, teams: bool) -> bool:
-    found = _BOILERPLATE.fullmatch(text) or (_TEAMS_EVENT.fullmatch(text) if teams else None)
-    return found is not None and (not found["name"] or likeness(found["name"]) >= Likeness.POSSIBLE)
+    if (text.endswith(_EVENT_ENDS) or " #" in text) and (event := _EVENT.fullmatch(text)):
+        sure = teams or event["time"] or not event["doubtful"]
+        return bool(sure) and likeness(event["name"]) >= Likeness.POSSIBLE
+    return _BOILERPLATE.fullmatch(text) is not None

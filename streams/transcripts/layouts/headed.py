@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from streams.transcripts.clock import CLOCK, DATE, seconds
+from streams.transcripts.clock import CLOCK, DATE, UNTIL, seconds
 from streams.transcripts.layouts.markdown import Line
 from streams.transcripts.layouts.names import Likeness, likeness, name_lines
 from streams.transcripts.layouts.turns import Turn
 
 _TIME = rf"(?:(?P<date>{DATE}),? )?(?P<time>{CLOCK})"
-_RANGE = rf"{_TIME}(?: ?[-–] ?(?P<end>{CLOCK}))?"
+_RANGE = rf"{_TIME}(?:{UNTIL}(?P<end>{CLOCK}))?"
 _ZOOM = re.compile(rf"\[(?P<name>.*)\] +{_TIME}")
 # Forms that speech does not take by chance, and then forms that it may.
 _DISTINCT = (
@@ -24,6 +24,7 @@ _LOOSE = (
     re.compile(rf"[@(\[]?{_RANGE}[)\]]?(?: [-–—|])?\s++(?P<name>[^:]*+):?"),
 )
 _HAS_TIME = re.compile(r"\d:\d\d")
+_ENDS_IN_TIME = re.compile(r":\d[\d.,\sAaPpMm)\]:]*+$")
 _LEADING_TIME = re.compile(r"\[?\d+:\d\d:\d\d")
 _LONGEST = 160
 
@@ -85,7 +86,10 @@ def with_names_beside_times(lines: list[Line]) -> list[Line]:
 def is_header(text: str) -> bool:
     """Whether a line is a name and a time, whatever the lines around it are."""
     header = _header(text)
-    return header is not None and bool(header.name) and likeness(header.name) is Likeness.NAME
+    if header is None or not header.name:
+        return False
+    least = Likeness.POSSIBLE if header.form in _DISTINCT else Likeness.NAME
+    return header.form is _ZOOM or likeness(header.name) >= least
 
 
 def _is_bare_time(text: str) -> bool:
@@ -143,20 +147,18 @@ def _in_order(
 def _header(text: str) -> _Header | None:
     if len(text) > _LONGEST or not _HAS_TIME.search(text):
         return None
+    forms: tuple[re.Pattern[str], ...] = _LOOSE[2:]
     if _is_bare_time(text):
-        forms: tuple[re.Pattern[str], ...] = _LOOSE
-    else:
-        forms = (*_DISTINCT, *_LOOSE[1:]) if text[-1] in "0123456789)]:Mm." else _LOOSE[2:]
+        forms = _LOOSE
+    elif _ENDS_IN_TIME.search(text[-25:]):
+        forms = (*_DISTINCT, *_LOOSE[1:])
     for form in forms:
         if found := form.fullmatch(text):
             name = found["name"].strip()
             if form is _ZOOM or ": " not in name or _is_room(name, form):
+                name = name[1:-1] if name[:1] + name[-1:] in ("[]", "<>") else name.rstrip(":")
                 return _Header(
-                    name.rstrip(":"),
-                    found["time"],
-                    found.groupdict().get("end"),
-                    found["date"],
-                    form,
+                    name, found["time"], found.groupdict().get("end"), found["date"], form
                 )
     return None
 

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from streams.transcripts.dates import date_in
 from streams.transcripts.layouts.markdown import Line
-from streams.transcripts.layouts.names import FIELDS, SENTENCE_ENDS, likeness
+from streams.transcripts.layouts.names import FIELDS, likeness
+from streams.transcripts.words import SENTENCE_ENDS
 
 _ATTENDEES = re.compile(
     r"(?:attendees|participants|present|teilnehmer|asistentes|participantes|partecipanti"

@@ -6,6 +6,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from assistant.speech.lexicon import HANGING, OPENERS, word_set
+from streams.transcripts.words import SENTENCE_ENDS
 
 # What comes before a colon in a document's heading, or in notes and speech, but names nobody.
 FIELDS = word_set(
@@ -26,7 +27,6 @@ FIELDS = word_set(
     "zusammenfassung,resumen,résumé,resumo,riepilogo,samenvatting,要約,概要,摘要",
     ",",
 )
-SENTENCE_ENDS = tuple(".?!…。？！")
 _NUMBERED = re.compile(r"(?:step|item|option|point|phase|part|slide|page|plan|agenda item) \w\w?")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")  # pronouns, a team, a company
 _AFFILIATION = re.compile(r" [|/–—-] ")
@@ -62,6 +62,12 @@ def likeness(label: str) -> Likeness:
     if lower and (len(lower) == len(words) or not _PARTICLES.issuperset(lower)):
         return Likeness.POSSIBLE if len(words) <= 6 else Likeness.PROSE
     return Likeness.NAME if len(words) <= 12 else Likeness.PROSE
+
+
+def may_be_name(text: str, least: Likeness = Likeness.NAME) -> bool:
+    if len(text) > 60 or ":" in text or text.endswith(SENTENCE_ENDS) or text.isdigit():
+        return False
+    return likeness(text) >= (Likeness.POSSIBLE if " " not in text else least)
 
 
 def name_lines(counts: Counter[str], cues: int) -> set[str]:

@@ -5,13 +5,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from assistant.speech.lexicon import word_set
-from streams.transcripts.clock import CLOCK, DATE, seconds
+from streams.transcripts.clock import CLOCK, DATE, UNTIL, seconds
 from streams.transcripts.layouts.labels import Label, find_labels, named_on_change, split_label
 from streams.transcripts.layouts.markdown import Line
-from streams.transcripts.layouts.names import FIELDS, SENTENCE_ENDS, Likeness, likeness
+from streams.transcripts.layouts.names import FIELDS, Likeness, likeness
 from streams.transcripts.layouts.turns import Turn
+from streams.transcripts.words import SENTENCE_ENDS
 
-_RANGE = rf"(?P<start>{CLOCK})(?: ?(?:-->|->|[-–]) ?(?P<end>{CLOCK}))?"
+_RANGE = rf"(?P<start>{CLOCK})(?:{UNTIL}(?P<end>{CLOCK}))?"
 _DATE = rf"(?:(?P<date>{DATE}),?[ T])?"
 _LEADING = re.compile(rf"[\[(]?{_DATE}{_RANGE}[\])]?(?::| [-–—|])?(?:\s++|$|(?<=\]))")
 # `Name (0:03): text` and `Name: [0:03] text`
@@ -164,5 +165,7 @@ def _timed(line: Line) -> Said:
     colon = text.find(":")
     near_digit = text[colon - 1 : colon].isdigit() or text[colon + 2 : colon + 3] in ("[", "(")
     if colon > 0 and near_digit and (found := _IN_BRACKETS.match(text) or _BESIDE_NAME.match(text)):
-        return Said(line, f"{found['name']}: {text[found.end() :]}", found["start"], found["end"])
+        rest = text[found.end() :]
+        if rest or likeness(found["name"]) > Likeness.PROSE:  # unlike `Present at 10:00:`
+            return Said(line, f"{found['name']}: {rest}", found["start"], found["end"])
     return Said(line, text)

@@ -6,13 +6,15 @@ from streams.transcripts.layouts.headed import headed_turns, is_header, with_nam
 from streams.transcripts.layouts.heading import attendees_of, date_of, title_of
 from streams.transcripts.layouts.labels import split_label
 from streams.transcripts.layouts.markdown import Line, lines_of
-from streams.transcripts.layouts.names import FIELDS, SENTENCE_ENDS
+from streams.transcripts.layouts.names import FIELDS
 from streams.transcripts.layouts.prefixed import labelled_lines, prefixed_turns
 from streams.transcripts.layouts.turns import Turn, cues_of, without_drafts
-from streams.transcripts.layouts.variants import with_colons_after_names, with_usual_lines
+from streams.transcripts.layouts.unlabelled import with_colons_after_names
+from streams.transcripts.layouts.variants import with_usual_lines
 from streams.transcripts.people import spell_alike
 from streams.transcripts.plausibility import Account, check_document
 from streams.transcripts.transcript import Transcript, heading_note
+from streams.transcripts.words import SENTENCE_ENDS
 
 _MOST_UNNAMED_WORDS = 25  # above the first name, where anything longer is a summary
 

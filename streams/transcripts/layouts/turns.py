@@ -7,6 +7,7 @@ from itertools import pairwise
 from streams.transcripts.clock import (
     DAY,
     STAMP,
+    UNTIL,
     from_earliest,
     is_time_of_day,
     past_midnight,
@@ -16,14 +17,14 @@ from streams.transcripts.dates import date_in
 from streams.transcripts.tables.instants import day_comes_first, instants
 from streams.transcripts.transcript import Cue, Transcript
 
-_LAST_TIME = re.compile(rf"[(\[]({STAMP})(?: ?(?:-->|[-–]) ?({STAMP}))?[)\]]$")
+_LAST_TIME = re.compile(rf"[(\[]({STAMP})(?:{UNTIL}({STAMP}))?[)\]]$")
 # Transcribers' marks inside speech: `[00:01:02]`, `[inaudible 00:01:02]` and f4's `#00:01:02-3#`.
 _INNER_TIME = re.compile(
     r" ?(?:[(\[](?:[a-z]{1,15} )?\d\d?:\d\d:\d\d(?:[.,]\d{1,3})?[)\]]|#(\d\d:\d\d:\d\d)[-.]\d#)"
 )
 # What Fathom and TurboScribe write into the middle of speech.
 _INSERTION = re.compile(
-    r"(?:\b[A-Z]{3,20}(?: [A-Z]{1,20}){0,2}: .{0,500}? [-–—] WATCH: https?://\S+"
+    r"(?:\b[A-Z]{3,20}(?: [A-Z]{1,20}){0,2}: .{0,500}? [-–—] WATCH\b(?:: https?://\S+)?"
     r"|\(Transcribed by [^()]{1,200}\))\s*"
 )
 
@@ -58,7 +59,7 @@ def cues_of(turns: list[Turn], transcript: Transcript) -> list[Cue]:
 
 
 def without_insertions(text: str) -> str:
-    return _INSERTION.sub("", text).strip() if "WATCH: " in text or "(Transcr" in text else text
+    return _INSERTION.sub("", text).strip() if " WATCH" in text or "(Transcr" in text else text
 
 
 def without_drafts(cues: list[Cue]) -> list[Cue]:
@@ -78,7 +79,8 @@ def without_drafts(cues: list[Cue]) -> list[Cue]:
 
 
 def _take_times_from_speech(turns: list[Turn]) -> None:
-    lasts = [_LAST_TIME.search(turn.lines[-1][-60:]) for turn in turns]
+    tails = (turn.lines[-1][-60:] for turn in turns)
+    lasts = [_LAST_TIME.search(tail) if ":" in tail else None for tail in tails]
     usual = sum(map(bool, lasts)) > len(turns) / 2
     ended = None
     for turn, last in zip(turns, lasts, strict=True):

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 
-from streams.transcripts.clock import STAMP
-from streams.transcripts.layouts.labels import split_label
+from streams.transcripts.clock import CLOCK, STAMP, TIMECODE, UNTIL, without_frames
 from streams.transcripts.layouts.markdown import Line
-from streams.transcripts.layouts.names import SENTENCE_ENDS, Likeness, likeness
+from streams.transcripts.layouts.names import Likeness, likeness, may_be_name
 
 # Teams' transcript pane spells its times out for screen readers, in the user's language.
 _SPELLED = re.compile(
@@ -19,49 +19,104 @@ _SPELLED = re.compile(
 _HAS_UNIT = re.compile(r"\d (?:[Mm]inu|[Ss]e[ckg][ou]nd|h(?:ou|o|eu)r|Stunde|or[ae]|uur)")
 _INITIALS = re.compile(r"[^\W\d]{1,3}")
 _SECONDS = r"(\d{1,5}\.\d{1,9}) ?s?"
-_IN_SECONDS = re.compile(rf"[\[(] ?{_SECONDS}(?: ?(?:-{{1,2}}>|[-–,→]) ?{_SECONDS})? ?[\])]")
-_TIME_INSIDE = re.compile(
-    rf"([^\W\d][^:]{{0,60}}?)\s++({STAMP})\s++(?![AaPp]\.? ?[Mm]\b)(?=[^\d\s(\[|–—-])"
-)
+_RANGE = rf"(?:{UNTIL}|, ?)"
 _LINE_NUMBER = re.compile(r"(\d{1,5})[.)]?\s++")
+_NEXT_LABEL = re.compile(r"(?<=[.?!])\s++(?=((?:[^\s:.?!,]++ ){0,2}[^\s:.?!,]++): )")
+_SAMPLE = 200
+
+
+def _as_clocks(*times: str | None) -> str:
+    parts = (divmod(float(each), 60) for each in times if each)
+    return f"[{' - '.join(f'{minutes:.0f}:{rest:06.3f}' for minutes, rest in parts)}]"
+
+
+def _time_first(found: re.Match[str]) -> str:
+    named = likeness(found[1]) is Likeness.NAME
+    return f"[{found[2] or found[3]}] {found[1]}: " if named else found[0]
+
+
+# How a line may begin, what to write in its place, and the share of lines that must begin so.
+_REWRITES: list[tuple[str, Callable[[re.Match[str]], str], float]] = [
+    # `[3.20s - 5.00s]`, perhaps after a name
+    (
+        rf"([^\[(]{{0,80}}+)[\[(] ?{_SECONDS}(?:{_RANGE}{_SECONDS})? ?[\])]",
+        lambda m: m[1] + _as_clocks(m[2], m[3]),
+        1 / 3,
+    ),
+    # `3.20 5.00 SPEAKER_01 text`
+    (
+        rf"{_SECONDS}(?:{_RANGE}|\s*+){_SECONDS}:?\s*+(?:(\w+_\d++) )?",
+        lambda m: f"{_as_clocks(m[1], m[2])} {f'{m[3]}: ' if m[3] else ''}",
+        0.6,
+    ),
+    # `00;00;03;06 - 00;00;05;00`
+    (
+        rf"(\[?)({TIMECODE})(?:{_RANGE}({TIMECODE}))?",
+        lambda m: m[1] + " - ".join(map(without_frames, filter(None, m.groups()[1:]))),
+        0.1,
+    ),
+    # `<10:00:05 AM>` and `[ 00:03.200 -->  00:05.000]`
+    (
+        rf"(?:<|\[ )({CLOCK})(?:{_RANGE}({CLOCK}))? ?[>\]]",
+        lambda m: f"[{' - '.join(filter(None, m.groups()))}]",
+        1 / 3,
+    ),
+    # YouTube's pane: `1:071 minute, 7 secondstext`
+    (
+        r"((?:\d+:)?\d+:\d\d)(?:\d\d? (?:hour|minute|second)s?(?:, )?)++",
+        lambda m: f"[{m[1]}] ",
+        0.6,
+    ),
+    # Rev's `Name    00:00:01    text`, and Teams' `Name   0:01text` where Word's breaks were lost
+    (
+        rf"([^\W\d][^:]{{0,60}}?)(?:\s++({STAMP})\s++|\s\s++({STAMP}))"
+        r"(?![AaPp]\.? ?[Mm]\b)(?=[^\d\s(\[|:.,–—-])",
+        _time_first,
+        0.6,
+    ),
+]
 
 
 def with_usual_lines(lines: list[Line]) -> list[Line]:
-    """Each of these is done only where most of the lines, or of the turns, call for it."""
-    return _with_times_first(_with_clock_times(_with_times_in_digits(_without_numbers(lines))))
+    """Each rewriting is done only where most of the lines, or of the turns, call for it."""
+    lines = _with_times_in_digits(_without_numbers(lines))
+    for pattern, rewrite, share in _REWRITES:
+        form = re.compile(f"^{pattern}")
+        # A prime step, so as to meet every line of a turn.
+        sample = lines[:: 7 if len(lines) > _SAMPLE else 1][:_SAMPLE]
+        changed = sum(form.sub(rewrite, line.text) != line.text for line in sample)
+        if changed >= max(2, share * len(sample)):
+            lines = [line._replace(text=form.sub(rewrite, line.text)) for line in lines]
+    return _with_a_line_for_each_turn(lines)
+
+
+def _with_a_line_for_each_turn(lines: list[Line]) -> list[Line]:
+    """`Ana: Ready? Bo: Yes. Ana: Good.`, where the turns outnumber the lines."""
+    sample = lines[:_SAMPLE]
+    inner = Counter(name for line in sample for name in _NEXT_LABEL.findall(line.text))
+    names = {name for name, count in inner.items() if count > 1 and may_be_name(name)}
+    if len(names) < 2 or sum(map(inner.__getitem__, names)) <= len(sample):
+        return lines
+
+    def parted(found: re.Match[str]) -> str:
+        return "\n" if may_be_name(found[1]) else found[0]
+
+    return [
+        Line(line.place, part)
+        for line in lines
+        for part in _NEXT_LABEL.sub(parted, line.text).split("\n")
+    ]
 
 
 def _without_numbers(lines: list[Line]) -> list[Line]:
+    if sum(line.text[0].isdigit() for line in lines) < 0.7 * len(lines):
+        return lines
     found = [_LINE_NUMBER.match(line.text) for line in lines]
     numbers = [int(each[1]) for each in found if each]
     if sum(b == a + 1 for a, b in pairwise(numbers)) < max(2, 0.7 * len(lines)):
         return lines
     return [
         Line(line.place, line.text[each.end() :]) if each else line
-        for line, each in zip(lines, found, strict=True)
-    ]
-
-
-def _with_clock_times(lines: list[Line]) -> list[Line]:
-    """A script's `[3.20s - 5.00s]`."""
-    if sum(bool(_IN_SECONDS.search(line.text[:100])) for line in lines) < max(2, len(lines) / 3):
-        return lines
-
-    def clocks(found: re.Match[str]) -> str:
-        parts = (divmod(float(each), 60) for each in found.groups() if each)
-        return f"[{' - '.join(f'{minutes:.0f}:{rest:06.3f}' for minutes, rest in parts)}]"
-
-    return [line._replace(text=_IN_SECONDS.sub(clocks, line.text, count=1)) for line in lines]
-
-
-def _with_times_first(lines: list[Line]) -> list[Line]:
-    """Rev's `Name    00:00:01    text`."""
-    found = [_TIME_INSIDE.match(line.text) for line in lines]
-    found = [each if each and likeness(each[1]) is Likeness.NAME else None for each in found]
-    if sum(map(bool, found)) <= max(1, 0.6 * len(lines)):
-        return lines
-    return [
-        Line(line.place, f"[{each[2]}] {each[1]}: {line.text[each.end() :]}") if each else line
         for line, each in zip(lines, found, strict=True)
     ]
 
@@ -96,67 +151,3 @@ def _with_times_in_digits(lines: list[Line]) -> list[Line]:
             rewritten[index] = f"{name or ''}  {60 * hours + minutes}:{seconds:02}".strip()
     changed = (line._replace(text=rewritten.get(i, line.text)) for i, line in enumerate(lines))
     return [line for line in changed if line.text]
-
-
-def with_colons_after_names(lines: list[Line]) -> list[Line]:
-    """Names that are marked only by bold type, by a heading, or by a line of their own."""
-    labelled = sum(_is_labelled(line) for line in lines)
-    marked = {
-        index: name
-        for index, line in enumerate(lines)
-        if (name := line.text if line.is_heading else line.bold) and line.text.startswith(name)
-        if not line.text[len(name) :].lstrip().startswith((":", "(", "["))
-        if _may_be_name(name, Likeness.POSSIBLE if line.bold else Likeness.NAME)
-    }
-    # A heading that comes once is a title, unless it stands among many that are names.
-    counts = Counter(marked.values())
-    again = [i for i, name in marked.items() if lines[i].is_heading and counts[name] > 1]
-    begin = again[0] if len(again) > sum(line.is_heading for line in lines) / 2 else len(lines)
-    marked = {
-        index: name
-        for index, name in marked.items()
-        if counts[name] > 1 or not lines[index].is_heading or index > begin
-    }
-    if not _take_turns(marked, 0):
-        marked = {i: line.text for i, line in enumerate(lines[:-1]) if _may_be_name(line.text)}
-        counts = Counter(marked.values())
-        marked = {
-            index: name
-            for index, name in marked.items()
-            if counts[name] > 1 or (likeness(name) is Likeness.NAME and " " in name)
-            if index + 1 not in marked or counts[name] > counts[marked[index + 1]]
-        }
-        if not _take_turns(marked, max(labelled, len(lines) / 10)):
-            return lines
-    named: list[Line] = []
-    for index, line in enumerate(lines):
-        if index in marked:
-            rest = line.text[len(marked[index]) :].lstrip(" -–—")
-            named.append(Line(line.place, f"{marked[index]}: {rest}".rstrip()))
-        elif (
-            index - 1 in marked
-            and named[-1].text == f"{marked[index - 1]}:"
-            and not line.is_heading
-        ):
-            # What follows a name is speech, even if it has a colon of its own.
-            named[-1] = named[-1]._replace(text=f"{named[-1].text} {line.text}")
-        else:
-            named.append(line)
-    return named
-
-
-def _is_labelled(line: Line) -> bool:
-    label = split_label(line.text)
-    return label is not None and likeness(label.name) > Likeness.PROSE
-
-
-def _may_be_name(text: str, least: Likeness = Likeness.NAME) -> bool:
-    if len(text) > 60 or ":" in text or text.endswith(SENTENCE_ENDS) or text.isdigit():
-        return False
-    return likeness(text) >= (Likeness.POSSIBLE if " " not in text else least)
-
-
-def _take_turns(names: dict[int, str], least: float) -> bool:
-    counts = Counter(names.values())
-    recurring = sum(count for count in counts.values() if count > 1)
-    return len(counts) > 1 and recurring >= len(names) / 3 and len(names) > max(2, least)

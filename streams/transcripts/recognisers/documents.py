@@ -20,7 +20,12 @@ from streams.transcripts.recognisers.records import (
     scalar,
     words_in,
 )
-from streams.transcripts.recognisers.vendors import aws_segments, deepgram_segments, google_results
+from streams.transcripts.recognisers.vendors import (
+    aws_segments,
+    deepgram_segments,
+    google_results,
+    words_by_turn,
+)
 from streams.transcripts.tables.columns import columns_of
 from streams.transcripts.tables.rows import read_rows
 from streams.transcripts.transcript import Transcript
@@ -55,9 +60,9 @@ def read_records(
     for place, segment in segments:
         if not isinstance(segment, dict):
             raise at(place, "expected an object with the text and its speaker", unit)
-        records.append((place, flat(segment)))
+        records.append((place, flat(_unwrapped(segment))))
     if _are_words([record for _, record in records]):
-        records = list(enumerate(regrouped(record for _, record in records), 1))
+        records = list(enumerate(regrouped(words_in(record for _, record in records)), 1))
     else:
         parts = [(place, part) for place, each in records for part in _with_its_words(each)]
         records = parts if len(parts) == len(records) else list(enumerate((p for _, p in parts), 1))
@@ -69,6 +74,13 @@ def read_records(
         for _, cells in rows:
             cells[index] = names.get(str(cells[index]), cells[index])
     return read_rows(headings, list(rows), options, unit)
+
+
+def _unwrapped(record: Record) -> Record:
+    """A saved webhook has its segment inside an envelope or two."""
+    while isinstance(record.get("data"), dict) and field_of(record, "text") is None:
+        record = record["data"]
+    return record
 
 
 def _segments(document: Any, depth: int) -> tuple[list[Any], Any] | None:
@@ -85,11 +97,15 @@ def _segments(document: Any, depth: int) -> tuple[list[Any], Any] | None:
     if results.keys() & {"channels", "utterances"}:
         return deepgram_segments(results), "s"
     unit = "ms" if document.keys() & {"audio_duration", "audio_url"} else None  # AssemblyAI
+    if by_turn := words_by_turn(document):
+        return by_turn, "s"
+    if document.get("wireMagic"):  # YouTube
+        return [each for each in objects(document.get("events")) if "segs" in each], "ms"
     for key in _SEGMENTS:
         if document.get(key) and isinstance(document[key], list):
             return document[key], unit
     if words := objects(document.get("words") or document.get("word_segments")):
-        return regrouped(map(flat, words), per_second=1000 if unit else 1), "s" if unit else None
+        return regrouped(words_in(words, 1000 if unit else 1)), "s" if unit else None
     for key in dict.fromkeys([*(key for key in _WRAPPERS if document.get(key)), *document]):
         found = _segments(document[key], depth + 1)
         if found and found[0] and (key in _WRAPPERS or _has_speech(found[0])):
@@ -101,7 +117,7 @@ def _segments(document: Any, depth: int) -> tuple[list[Any], Any] | None:
 
 def _conversations(items: list[Any], depth: int) -> tuple[list[Any], Any] | None:
     """A list whose items each hold a conversation's segments, rather than being segments."""
-    first = object_of(items[0]) if items else {}
+    first = _unwrapped(object_of(items[0])) if items else {}
     holders = first.keys() & {*_SEGMENTS, *_WRAPPERS}
     nested = any(isinstance(first[key], list | dict) for key in holders)
     if not nested or any(
@@ -124,7 +140,8 @@ def _has_speech(segments: list[Any]) -> bool:
 
 def _names(document: Any) -> dict[str, str]:
     """Some tools list the speakers once, and give only their ids with the speech."""
-    speakers = object_of(document).get("speakers")
+    holders = map(object_of, [document, *object_of(document).values()])
+    speakers = next((each["speakers"] for each in holders if "speakers" in each), None)
     listed = map(object_of, speakers) if isinstance(speakers, list) else ()
     return {
         str(each.get("id", each.get("speaker_id", each.get("spkid")))): name
@@ -135,7 +152,7 @@ def _names(document: Any) -> dict[str, str]:
 
 def _with_its_words(segment: Record) -> list[Record]:
     """A segment takes from its words whatever it lacks: text, times or speakers."""
-    lists = (segment.get(key) for key in (*WORD_LISTS, "sentences"))
+    lists = (segment[key] for key in (*WORD_LISTS, "sentences") if key in segment)
     listed = next((each for each in lists if isinstance(each, list)), None)
     if not listed or not isinstance(listed[0], dict):
         return [segment]
@@ -143,7 +160,7 @@ def _with_its_words(segment: Record) -> list[Record]:
     unnamed = speaker is None and field_of(flat(listed[0]), "speaker") is not None
     if text and start is not None and not unnamed:
         return [segment]
-    words = words_in(map(flat, objects(listed)))
+    words = words_in(objects(listed))
     if unnamed:
         return records_of(runs(words, str(text or "")))
     whole = runs(word._replace(speaker=None) for word in words)

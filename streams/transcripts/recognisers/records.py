@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from streams.transcripts.errors import unreadable
@@ -11,16 +13,21 @@ from streams.transcripts.words import Word, runs
 
 Record = dict[str, Any]
 
-WORD_LISTS = ("words", "word_segments", "elements", "tokens", "items")
+WORD_LISTS = ("words", "word_segments", "elements", "tokens", "items", "segs")
 _BEST_GUESS = ("alternatives", "nBest")
 # What stands for an object that is given where a name, a text or a time is expected.
 _INNER = ("name", "displayName", "display_name", "full_name", "relative", "text", "content", "id")
 _SPANS = {"timestamps": ("from", "to"), "timestamp": (0, 1), "time": ("start", "end")}
+_NESTED = frozenset({*_BEST_GUESS, *_SPANS, "channelTag"})
+_ROLES = ("text", "speaker", "start", "end")
+_MARKS = frozenset(".,?!")
 _NOT_SAID = ("audio_event", "spacing")
 
 
 def flat(segment: Record) -> Record:
     """A segment with its best alternative, and any pair of times, as fields of its own."""
+    if _NESTED.isdisjoint(segment):
+        return segment
     for key in _BEST_GUESS:
         if isinstance(guesses := segment.get(key), list) and guesses:
             segment = segment | object_of(guesses[0])
@@ -41,7 +48,9 @@ def field_of(record: Record, role: str) -> Any:
 def _first(record: Record, fields: list[str]) -> Any:
     for field in fields:
         value = record[field]
-        if (value := scalar(value) if isinstance(value, dict | list) else value) not in (None, ""):
+        if type(value) in (dict, list):
+            value = scalar(value)
+        if value is not None and value != "":
             return value
     return None
 
@@ -70,31 +79,43 @@ def scalar(value: Any) -> Any:
     return None if isinstance(value, dict | list) else value
 
 
-def words_in(records: Iterable[Record]) -> list[Word]:
+def words_in(records: Iterable[Record], per_second: int = 1) -> list[Word]:
     """Punctuation that is an item of its own joins the word before."""
     words: list[Word] = []
-    for record in records:
-        fields, per_second = _reading(tuple(record))
-        text, kind = str(_first(record, fields["text"]) or "").strip(), record.get("type")
-        start = seconds_of(_first(record, fields["start"]), per_second)
-        is_mark = start is None and not any(map(str.isalnum, text))
-        if words and (is_mark or kind in ("punctuation", "punct")):
-            if len(words[-1].text) < 200:
-                words[-1] = words[-1]._replace(text=words[-1].text + text)
-        elif text and kind not in _NOT_SAID:
-            end = seconds_of(_first(record, fields["end"]), per_second)
-            words.append(Word(label_of(_first(record, fields["speaker"])), text, start, end))
+    for keys, alike in groupby(map(flat, records), tuple):
+        fields, per_unit = _reading(keys)
+        run = list(alike)
+        texts, speakers, starts, ends = (_values(run, fields[role]) for role in _ROLES)
+        starts, ends = (_in_seconds(times, max(per_second, per_unit)) for times in (starts, ends))
+        for record, text, speaker, start, end in zip(
+            run, texts, speakers, starts, ends, strict=True
+        ):
+            text, kind = str(text or "").strip(), record.get("type")
+            is_mark = (start is None or text in _MARKS) and not any(map(str.isalnum, text))
+            if words and (is_mark or kind in ("punctuation", "punct")):
+                if text and len(words[-1].text) < 200:
+                    words[-1] = words[-1]._replace(text=words[-1].text + text)
+            elif text and kind not in _NOT_SAID:
+                words.append(Word(None if speaker is None else str(speaker), text, start, end))
     return words
 
 
-def regrouped(
-    records: Iterable[Record], *, by_time: bool = False, per_second: int = 1
-) -> list[Record]:
-    words = [
-        Word(speaker, text, start and start / per_second, end and end / per_second)
-        for speaker, text, start, end in words_in(records)
-    ]
-    return records_of(runs(sorted(words, key=start_of) if by_time else words, sentences=True))
+def _values(records: list[Record], fields: list[str]) -> list[Any]:
+    """Each record's first value among some fields. Nearly always the first field has them all."""
+    if not fields:
+        return [None] * len(records)
+    values = list(map(itemgetter(fields[0]), records))
+    if {*map(type, values)} <= {str, int, float} and "" not in values:
+        return values
+    return [_first(record, fields) for record in records]
+
+
+def _in_seconds(times: list[Any], per_second: int) -> list[Any]:
+    return [t / per_second if type(t) is float else seconds_of(t, per_second) for t in times]
+
+
+def regrouped(words: Iterable[Word]) -> list[Record]:
+    return records_of(runs(words, sentences=True))
 
 
 def records_of(words: Iterable[Word]) -> list[Record]:
@@ -102,14 +123,12 @@ def records_of(words: Iterable[Word]) -> list[Record]:
 
 
 def seconds_of(value: Any, per_second: int = 1) -> float | None:
+    if value is None:
+        return None
     try:
         return float(value.removesuffix("s") if isinstance(value, str) else value) / per_second
     except (TypeError, ValueError, OverflowError):
         return None
-
-
-def label_of(speaker: Any) -> str | None:
-    return None if speaker is None else str(speaker)
 
 
 def start_of(word: Word) -> float:

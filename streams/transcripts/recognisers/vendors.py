@@ -1,14 +1,16 @@
-"""The three recognisers whose JSON is more than a list of segments or of words."""
+"""The recognisers whose JSON is more than a list of segments or of words."""
 
+from bisect import bisect
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from assistant.speech.words import joined
 from streams.transcripts.recognisers.records import (
+    WORD_LISTS,
     Record,
     field_of,
     flat,
-    label_of,
     object_of,
     objects,
     records_of,
@@ -17,7 +19,7 @@ from streams.transcripts.recognisers.records import (
     start_of,
     words_in,
 )
-from streams.transcripts.words import Word, channel_label, runs
+from streams.transcripts.words import Word, channel_label
 
 
 def google_results(results: list[Any]) -> list[Any]:
@@ -26,39 +28,89 @@ def google_results(results: list[Any]) -> list[Any]:
     if results and "alternatives" in object_of(results[-1]) and not last.get("transcript"):
         words = objects(last.get("words"))
         if words and field_of(words[0], "speaker") is not None:
-            return regrouped(map(flat, words))
+            return regrouped(words_in(words))
     return results
 
 
 def deepgram_segments(results: Record) -> list[Record]:
     channels = [flat(each) for each in objects(results.get("channels"))]
-
-    def of_each(find: Any) -> list[Record]:
-        return [{**x, "channel": n} for n, each in enumerate(channels) for x in objects(find(each))]
-
     segments = objects(results.get("utterances")) or [
-        {**each, "text": joined(str(s.get("text") or "") for s in objects(each.get("sentences")))}
-        for each in of_each(lambda channel: object_of(channel.get("paragraphs")).get("paragraphs"))
+        {**each, "channel": number, "text": joined(str(s.get("text") or "") for s in sentences)}
+        for number, channel in enumerate(channels)
+        for each in objects(object_of(channel.get("paragraphs")).get("paragraphs"))
+        if (sentences := objects(each.get("sentences")))
     ]
-    words = [] if segments else of_each(lambda channel: channel.get("words"))
-    found = segments or words or of_each(lambda channel: [{"text": channel.get("transcript")}])
-    count = len({str(each.get("channel")) for each in found})
-    for each in found:
+    if not segments and any(channel.get("words") for channel in channels):
+        heard = [words_in(objects(channel.get("words"))) for channel in channels]
+        if (count := sum(map(bool, heard))) == 1:
+            return regrouped(next(filter(None, heard)))
+        named = (
+            word._replace(speaker=channel_label(number, count, word.speaker))
+            for number, words in enumerate(heard)
+            for word in words
+        )
+        return regrouped(sorted(named, key=start_of))
+    segments = segments or [
+        {"channel": number, "text": each.get("transcript")} for number, each in enumerate(channels)
+    ]
+    count = len({str(each.get("channel")) for each in segments})
+    for each in segments:
         each["speaker"] = channel_label(each.get("channel", 0), count, each.get("speaker"))
-    return regrouped(words, by_time=count > 1) if words else found
+    return segments
+
+
+def words_by_turn(document: Record) -> list[Record]:
+    """Speechmatics' first format, IBM and some editors list the words, and apart who spoke when."""
+    lists = (document.get(key) for key in ("speakers", "speaker_labels", "paragraphs", "segments"))
+    turns = next((each for each in lists if each and isinstance(each, list)), [])
+    first = object_of(turns[0]) if turns else {}
+    if (
+        not first.keys() & {"start", "time", "from"}
+        or first.keys() & {*WORD_LISTS}
+        or field_of(first, "text")
+    ):
+        return []
+    timed = [
+        dict(zip(("text", "start", "end"), word, strict=False))
+        for result in _list(document.get("results"))
+        for word in _list(flat(object_of(result)).get("timestamps"))
+        if isinstance(word, list)
+    ]
+    listed = (
+        {"text": word.pop("name")} | word if "name" in word else word
+        for word in objects(document.get("words"))
+    )
+    begun = sorted(
+        (seconds_of(turn.get("from", field_of(turn, "start"))) or 0.0, str(name))
+        for turn in objects(turns)
+        if (name := field_of({key: turn[key] for key in turn if key != "from"}, "speaker"))
+        is not None
+    )
+    if not begun:
+        return []
+    return regrouped(
+        word._replace(
+            speaker=begun[max(0, bisect(begun, start_of(word), key=itemgetter(0)) - 1)][1]
+        )
+        for word in words_in(timed or listed)
+    )
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
 
 
 def aws_segments(results: Record) -> list[Record]:
     turns = objects(object_of(results.get("speaker_labels")).get("segments"))
     channels = objects(object_of(results.get("channel_labels")).get("channels"))
     if channels and not turns:
-        words = [
-            word._replace(speaker=label_of(channel.get("channel_label")))
+        named = (
+            word._replace(speaker=str(channel.get("channel_label") or "") or None)
             for channel in channels
-            for word in words_in(map(flat, objects(channel.get("items"))))
-        ]
-        return records_of(runs(sorted(words, key=start_of), sentences=True))
-    words = words_in(map(flat, objects(results.get("items"))))
+            for word in words_in(objects(channel.get("items")))
+        )
+        return regrouped(sorted(named, key=start_of))
+    words = words_in(objects(results.get("items")))
     if (ready := objects(results.get("audio_segments"))) and not (turns and words):
         return ready
     owners = {
@@ -70,7 +122,7 @@ def aws_segments(results: Record) -> list[Record]:
     segments: list[Record] = []
     for number, run in groupby(words, lambda word: owners.get(word.start)):
         if number is None:
-            segments += records_of(runs(run, sentences=True))
+            segments += regrouped(run)
         else:
             speaker, *times = (
                 field_of(turns[number], role) for role in ("speaker", "start", "end")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from streams.transcripts.clock import CLOCK
+from streams.transcripts.clock import CLOCK, UNTIL
 from streams.transcripts.errors import ReadError, quoted, unreadable
 from streams.transcripts.options import NO_COLUMN, ReadOptions
 from streams.transcripts.tables.cells import Row, column_of, text_of
@@ -18,21 +18,24 @@ _HEADINGS = {
     "text": "text message utterance sentence transcript transcription content speech dialogue "
     "dialog caption said messagetext utterancetext transcripttext displaytext messagebody body msg "
     "comment statement quote display spokenwords nachricht ausserung texte texto mensaje testo "
-    "tekst 発言 発言内容 テキスト 内容 文本 punctuatedword word token",
+    "tekst mensagem fala transkript transcripcion transcricao текст "
+    "発言 発言内容 テキスト 内容 文本 내용 발화 utf8 punctuatedword word token",
     "speaker": "speakername speakerdisplayname speakernickname speaker speakerlabel "
     "participantname participant personname displayname fullname name nickname username user "
     "authorname author sendername sender person who talker interlocutor character speakerid "
-    "speakertag speakernumber participantid playerid userid senderid authorid spk from role "
-    "sprecher locuteur intervenant hablante orador falante spreker 話者 発言者 说话人 发言人",
+    "speakertag speakernumber participantid playerid userid senderid authorid spk caller from role "
+    "sprecher locuteur intervenant hablante orador falante spreker parlante participante "
+    "спикер говорящий 話者 発言者 说话人 发言人 화자 발화자",
     "start": "start starttime starttimestamp timestampstart timestart begin begintime startedat "
-    "startoffset starttimeoffset starttimecode onset tmin timestamp timecode time datetime "
+    "startoffset starttimeoffset starttimecode onset tmin tstart timestamp timecode time datetime "
     "createdat sentat offset ts seconds beginn startzeit zeit uhrzeit debut heure inicio hora "
     "開始 時間 时间 date",
     "end": "end endtime endtimestamp timestampend timeend stop stoptime finish endedat endoffset "
     "endtimeoffset endtimecode endts tmax ende endzeit fin 終了",
     "date": "date datum fecha",
     "punctuation": "punctuation",  # where each row is a word
-    "conversation": "conversationnum conversationid conversation conversationnumber convid "
+    "conversation": "conversationnum conversationid conversation conversationnumber "
+    "conversationno convid "
     "convoid meetingid meeting sessionid session dialogueid dialogid chatid transcriptid callid "
     "root",
     # Without such a column, all of these together name the conversation, as in the Toolkit's data.
@@ -52,8 +55,9 @@ _UNITS = {
     **dict.fromkeys(["min", "mins", "minutes"], "min"),
 }
 _MOST_CANDIDATES = 5
-_TIME = re.compile(rf"[\[(]?{CLOCK}(?: ?(?:-->|[-–]) ?{CLOCK})?[\])]?")
-_ASIDE = re.compile(r"[(\[].*")
+_TIME = re.compile(rf"[\[(]?{CLOCK}(?:{UNTIL}{CLOCK})?[\])]?")
+_SECONDS = re.compile(r"\d+\.\d+")
+_ASIDE = re.compile(r"[(\[（［].*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[^\W_]+")
 
 
@@ -91,12 +95,17 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
 def implied_headings(rows: Sequence[Row]) -> list[str]:
     """Headings for a table that has none: if its columns can only be times, names and speech."""
     headings: list[str] = []
+    width = max((len(cells) for _, cells in rows), default=0)
+    columns = [list(map(text_of, column_of(rows[:HEADER_ROWS], index))) for index in range(width)]
+    # ELAN writes each time as a clock, and again in seconds.
+    clocked = any(all(map(_TIME.fullmatch, cells)) for cells in columns)
     times = iter(["start", "end"])
-    for index in range(max((len(cells) for _, cells in rows), default=0)):
-        cells = list(map(text_of, column_of(rows[:HEADER_ROWS], index)))
+    for index, cells in enumerate(columns):
         if all(map(_TIME.fullmatch, cells)):
             headings.append(next(times, ""))
-        elif not any(cells):
+        elif all(map(_SECONDS.fullmatch, cells)):
+            headings.append("" if clocked else next(times, ""))
+        elif not any(cells) or cells in columns[:index]:
             headings.append("")
         elif "speaker" not in headings and all(cell.count(" ") < 5 for cell in cells):
             headings.append("speaker")

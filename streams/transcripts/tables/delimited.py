@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from streams.transcripts.errors import at, noted
-from streams.transcripts.limits import MAX_FILE_BYTES
+from streams.transcripts.limits import HEAD_CHARS, MAX_FILE_BYTES
 from streams.transcripts.options import ReadOptions
 from streams.transcripts.tables.cells import Row
 from streams.transcripts.tables.columns import HEADER_ROWS, columns_of, find_header
 from streams.transcripts.tables.rows import read_sheet
-from streams.transcripts.transcript import Transcript, heading_note
+from streams.transcripts.transcript import Transcript, heading_note, with_notes
 
 _SEPARATORS = "\t,;|"
-_HEAD_CHARS = 100_000
 _LINES_AT_ONCE = 500  # the most in one cell, which bounds the search for a closing quotation mark
 
 
@@ -50,10 +49,7 @@ def read_delimited(text: str, separator: str, options: ReadOptions) -> list[Tran
     header = find_header(rows, options)
     if header is not None:
         notes += _mend(rows, header, separator, options)
-    transcripts = read_sheet(rows, options)
-    for transcript in transcripts:
-        transcript.notes += notes
-    return transcripts
+    return with_notes(read_sheet(rows, options), notes)
 
 
 def rows_of(text: str, separator: str) -> list[Row]:
@@ -72,7 +68,7 @@ def _is_mostly_table(text: str, separator: str, options: ReadOptions) -> bool:
 
 
 def _head(text: str, separator: str) -> list[Row]:
-    return list(islice(_rows(text[:_HEAD_CHARS], separator, []), HEADER_ROWS))
+    return list(islice(_rows(text[:HEAD_CHARS], separator, []), HEADER_ROWS))
 
 
 def _rows(text: str, separator: str, unmatched: list[int]) -> Iterator[Row]:

@@ -34,7 +34,7 @@ def numbers(column: list[str], *, whole: bool = False) -> list[float]:
     ([2.16, 1234.5], [950.0, 1234.0], [1.0, 1.234])
     """
     decimal = list(map(_decimal, column))
-    doubtful = [bool(_GROUPED.fullmatch(cell)) for cell in column]
+    doubtful = [cell[-4:-3] in (".", ",") and bool(_GROUPED.fullmatch(cell)) for cell in column]
     grouping = {cell[-4] for cell, doubt in zip(column, doubtful, strict=True) if doubt}
     if not grouping:
         return decimal

@@ -65,7 +65,10 @@ def read_rows(
         Cue(place, None if (name := text_of(speaker)) in _NOBODY else name, text_of(text))
         for (place, _), speaker, text in zip(rows, column["speaker"], column["text"], strict=True)
     ]
-    notes = [*notes, *noted("passed over for having no text", _silent(cues), unit)]
+    notes = [
+        *notes,
+        *noted("passed over for having no text", (c.place for c in cues if not c.text), unit),
+    ]
     if unit == "row":
         notes += spell_alike(cues)
         if chosen["speaker"] is None and len(headings) > 1 and not options.speaker_column:
@@ -107,13 +110,11 @@ def read_rows(
 
 def _best_filled(rows: list[Row], candidates: list[int], role: str) -> int | None:
     """The likeliest of a role's columns, passing over any that is mostly empty beside another."""
+    if len(candidates) == 1:
+        return candidates[0] if any(map(text_of, column_of(rows, candidates[0]))) else None
     counts = {i: sum(bool(text_of(cell)) for cell in column_of(rows, i)) for i in candidates}
     enough = max(counts.values(), default=0) * (0.5 if role != "speaker" else 0.7)
     return next((i for i, count in counts.items() if count > enough), None)
-
-
-def _silent(cues: list[Cue]) -> list[int]:
-    return [cue.place for cue in cues if not cue.text]
 
 
 def _regrouped(words: list[Cue], marks: list[Any]) -> list[Cue]:
@@ -128,7 +129,7 @@ def _regrouped(words: list[Cue], marks: list[Any]) -> list[Cue]:
 
 def _with_dates(dates: list[Any], times: list[Any]) -> list[Any]:
     """Times of day joined to a column of dates, where that tells one day from another."""
-    if len({text_of(date) for date in dates} - {""}) < 2:
+    if len(set(map(text_of, filter(None, dates))) - {""}) < 2:
         return times
     clocks = list(map(text_of, times))
     first = next(filter(None, clocks), "")

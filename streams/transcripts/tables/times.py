@@ -14,10 +14,13 @@ from streams.transcripts.clock import (
     CLOCK,
     DAY,
     STAMP,
+    TIMECODE,
+    UNTIL,
     from_earliest,
     is_time_of_day,
     past_midnight,
     seconds,
+    without_frames,
 )
 from streams.transcripts.dates import date_in
 from streams.transcripts.errors import Guess, at, quoted, unreadable
@@ -33,8 +36,8 @@ MISSING = frozenset(
     {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"}
 )
 _CLOCK = re.compile(CLOCK)
-_RANGE = re.compile(rf"({CLOCK}) ?(?:-->|[-–]) ?({STAMP})")
-_TIMECODE = re.compile(r"(\d\d:\d\d:\d\d)[:;](\d\d)")  # a video editor's, ending in frames
+_RANGE = re.compile(rf"({CLOCK}){UNTIL}({STAMP})")
+_TIMECODE = re.compile(TIMECODE)
 _ISO_DURATION = re.compile(r"PT(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,9}(?:\.\d{1,9})?)S)?")
 _SECONDS_IN = {"s": 1.0, "ms": 0.001, "min": 60.0}
 _UNIX_SECONDS = 1e8  # 1973: no meeting runs for three years
@@ -61,7 +64,7 @@ class Timing:
         """
         written = {i: text for i, cell in enumerate(cells) if (text := _text(cell))}
         for i in range(0, len(cells), 2):
-            if both := _RANGE.fullmatch(written.get(i, "")):
+            if ":" in written.get(i, "") and (both := _RANGE.fullmatch(written[i])):
                 written[i], written[i + 1] = both.groups()
         kinds = {i: _kind(text) for i, text in written.items()}
         counts = Counter(kinds.values())
@@ -138,8 +141,6 @@ class Timing:
         def read(i: int, hours_first: bool) -> float:
             if _CLOCK.fullmatch(texts[i]):
                 return seconds(texts[i], hours_first=hours_first)
-            if timecode := _TIMECODE.fullmatch(texts[i]):
-                return seconds(timecode[1]) + min(int(timecode[2]) / 30, 0.99)
             number = as_number(texts[i])
             return numbers([number[0]])[0] if number else 0.0
 
@@ -191,13 +192,17 @@ def _parts(groups: list[list[int]], timed: Container[int]) -> list[list[int]]:
 def _kind(text: str) -> str | None:
     if as_number(text):
         return "number"
-    if _CLOCK.fullmatch(text) or _TIMECODE.fullmatch(text):
+    if _CLOCK.fullmatch(text):
         return "clock"
     return "date" if sum(map(str.isdigit, text[:80])) > 3 else None
 
 
 def _text(cell: Any) -> str:
+    if type(cell) is float and cell >= 0.001:
+        return text_of(cell)
     text = text_of(cell).strip("[]()'")
+    if len(text) == 11 and _TIMECODE.fullmatch(text):
+        return without_frames(text)
     if text.startswith("PT") and (found := _ISO_DURATION.fullmatch(text)):
         hours, minutes, rest = (float(part or 0) for part in found.groups())
         return f"{hours * 3600 + minutes * 60 + rest}s"

@@ -10,7 +10,7 @@ from streams.transcripts.tables.cells import Row
 from streams.transcripts.tables.columns import columns_of, find_header
 from streams.transcripts.tables.extent import check_extent
 from streams.transcripts.tables.rows import read_sheet
-from streams.transcripts.transcript import Transcript
+from streams.transcripts.transcript import Transcript, with_notes
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> list[Transcript]:
@@ -27,15 +27,11 @@ def read_workbook(data: bytes, options: ReadOptions) -> list[Transcript]:
             found = read_sheet(sheets[name], options)
         except InputError as error:
             raise inside(f"sheet {quoted(name)}", error) from None
-        for transcript in found:
-            if len(readable) > 1:
-                transcript.conversation = "-".join(filter(None, [name, transcript.conversation]))
-            if others:
-                transcript.notes.append(
-                    f"sheets without a column of speech were passed over: {others}"
-                )
+        for transcript in found if len(readable) > 1 else ():
+            transcript.conversation = "-".join(filter(None, [name, transcript.conversation]))
         transcripts += found
-    return transcripts
+    note = f"sheets without a column of speech were passed over: {others}"
+    return with_notes(transcripts, [note] if others else [])
 
 
 def sheets_of(data: bytes, options: ReadOptions) -> dict[str, list[Row]]:

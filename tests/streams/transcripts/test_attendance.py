@@ -120,3 +120,27 @@ def test_a_list_of_names_will_do_and_other_speakers_are_only_assumed():
     assert story(attendees=b"Li, Ana\nCy\n")[:3] == ["+Ana Li", "~Bo", "+Cy"]
     with pytest.raises(ReadError, match="neither an attendance report"):
         story(attendees=b"a,b,c\n1,2,3")
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "Host Details\nAttended,User Name,Join Time,Leave Time\nYes,Ana Li,{0},{3}\n"
+        "Panelist Details\nAttended,User Name,Join Time,Leave Time\nYes,Bo,{0},{3}\n"
+        "Attendee Details\nAttended,User Name,Registration Time,Join Time,Leave Time\n"
+        "Yes,Cy,{0},{1},{2}\nNo,Di,{0},--,--",
+        "First name,Last name,Time joined,Time exited\nAna,Li,{0},{3}\nBo,,{0},{3}\nCy,,{1},{2}",
+        "2. Teilnehmer\nName\tBeitritt\tVerlassen\nAna Li\t{0}\t{3}\nBo\t{0}\t{3}\nCy\t{1}\t{2}\n"
+        "4. Interaktion\nName\tArt\tZeit\nCy\tHand\t{1}",
+        "Nome Completo\tAtividade\tData e hora\nAna Li\tEntrou antes\t{0}\nBo\tEntrou\t{0}\n"
+        "Cy\tEntrou\t{1}\nCy\tSaiu\t{2}",
+        "Timestamp,Name（original）,User Action\n{0},Ana\xa0Li,Joined\n{0},Bo,Joined\n"
+        "{1},Cy,Joined\n{2},Cy,Left\n,Total,",
+    ],
+    ids=["zoom webinar", "meet", "teams in German", "older teams in Portuguese", "saved again"],
+)
+def test_reports_of_other_shapes_and_languages(report):
+    times = (f"2031-03-04 10:{minute}:00" for minute in ("00", "02", "10", "30"))
+    assert story(attendees=report.format(*times).encode()) == (
+        ["+Ana Li", "+Bo", "Ana Li", "+Cy", "Bo", "-Cy", "Ana Li"]
+    )

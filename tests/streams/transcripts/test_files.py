@@ -83,7 +83,7 @@ def test_two_recordings_in_one_file_are_not_shuffled_together():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (jsonl(HELLO, {"speaker": "Bo"}), "line 2: Object missing required field `text`"),
+        (jsonl(HELLO, {"text": "Hi."}), "line 2: Object missing required field `speaker`"),
         (jsonl(HELLO) + "\nHello\n", "line 3: malformed JSON"),
         (jsonl(HELLO, {"type": "end"}, HELLO), "line 3: the meeting has ended"),
         (jsonl({**HELLO, "id": "a"}, {"type": "end", "id": "a"}), "line 2: this `id`"),
@@ -284,3 +284,14 @@ def test_an_error_offers_its_option_without_a_flag():
     assert (found.option, found.choices) == ("text_column", ["wer", "was"])
     assert "--" not in found.cause
     assert found.message == f"{found.cause} (--text-column)"
+
+
+def test_a_line_without_text_or_cut_off_at_the_end_costs_only_itself():
+    text = jsonl(HELLO, {"speaker": "Bo"}, HELLO).rstrip() + '\n{"speaker": "Bo", "text": "And th'
+    recording = one(text)
+    assert [cue.text for cue in recording.cues] == [HELLO["text"]] * 2
+    assert recording.notes == [
+        "passed over for having no text: line 2",
+        "passed over for being cut off: line 4",
+    ]
+    assert "line 4: malformed JSON" in refusal(text + "\n" + jsonl(HELLO))

@@ -189,3 +189,53 @@ def test_a_fault_is_named(content, cause):
 def test_a_list_of_conversations_gives_a_meeting_for_each():
     talks = [{"id": name, "turns": [{"speaker": "Ana", "text": "Hi."}]} for name in "ab"]
     assert [recording.conversation for recording in read(json.dumps(talks))] == ["a", "b"]
+
+
+WORDS = [("We", 1), ("dig.", 2), ("Yes.", 5)]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {
+            "speakers": [{"name": "Ana", "time": "1.0"}, {"name": "Bo", "time": "4.5"}],
+            "words": [{"name": word, "time": f"{start}.0"} for word, start in WORDS],
+        },
+        {
+            "words": [{"text": word, "start": start} for word, start in WORDS],
+            "paragraphs": [{"speaker": "Ana", "start": 0}, {"speaker": "Bo", "start": 5}],
+        },
+        {
+            "results": [{"alternatives": [{"timestamps": [[w, s, s + 1] for w, s in WORDS]}]}],
+            "speaker_labels": [{"from": s, "speaker": "Ana" if s < 5 else "Bo"} for _, s in WORDS],
+        },
+        [
+            {"event": "said", "data": {"data": {"participant": {"name": name}, "words": words}}}
+            for name, words in [
+                ("Ana", [{"text": "We dig.", "start_timestamp": {"relative": 1}}]),
+                ("Bo", [{"text": "Yes.", "start_timestamp": {"relative": 5}}]),
+            ]
+        ],
+        {
+            "speech": {
+                "speakers": [{"id": 7, "speaker_name": "Ana"}, {"id": 8, "speaker_name": "Bo"}],
+                "transcripts": [
+                    {"speaker_id": 7, "transcript": "We dig.", "start": 1},
+                    {"speaker_id": 8, "transcript": "Yes.", "start": 5},
+                ],
+            }
+        },
+    ],
+    ids=["speechmatics 1", "editor", "ibm", "webhooks", "wrapped names"],
+)
+def test_speakers_that_are_given_apart_from_the_words(document):
+    assert said(json.dumps(document)) == ["Ana|We dig.|1", "Bo|Yes.|5"]
+
+
+def test_youtubes_events():
+    events = [
+        {"tStartMs": 0},
+        {"tStartMs": 120, "segs": [{"utf8": "so"}, {"utf8": " we dig"}]},
+        {"tStartMs": 900, "segs": [{"utf8": "\n"}]},
+    ]
+    assert said(json.dumps({"wireMagic": "pb3", "events": events})) == ["|so we dig|0.12"]

@@ -1,0 +1,71 @@
+import pytest
+
+from tests.streams.transcripts.reading import one, said
+
+TURNS = [("Ana", "Shall we start?", 1), ("Bo", "Yes, do.", 4), ("Ana", "The beds are dug.", 6)]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "00;00;0{s};00 - 00;00;09;00\n{name}\n{text}\n\n",
+        "[00:00:0{s}:00] {name}: {text}\n",
+        "[ 00:00:0{s}.000 -->  00:00:09.000] {name}: {text}\n",
+        "<00:00:0{s}> {name}: {text}\n",
+        "{s}.00 9.00 {name}: {text}\n",
+        "{name} [{s}.00s - 9.00s]: {text}\n",
+        "{name}   0:0{s}{text}\n",
+        "00:00:0{s} [{name}]\n{text}\n",
+        "{s}\n00:00:0{s},000 --> 00:00:09,000 [{name}]\n{text}\n\n",
+        "{name}\t{name}\t00:00:0{s}.000\t{s}.0\t00:00:09.000\t9.0\t{text}\n",
+    ],
+)
+def test_a_way_to_write_times_and_names(form):
+    text = "".join(form.format(name=name, text=text, s=s) for name, text, s in TURNS)
+    assert said(text) == [f"{name}|{text}|{s}" for name, text, s in TURNS]
+
+
+def test_a_scripts_speaker_labels_need_no_colon():
+    text = "0.50 3.20 SPEAKER_00 Hi all.\n3.50 5.00 SPEAKER_01 Hello."
+    assert said(text) == ["SPEAKER_00|Hi all.|0.5", "SPEAKER_01|Hello.|3.5"]
+
+
+def test_times_spelled_out_beside_their_digits():
+    assert said("0:033 secondsso we dig\n1:071 minute, 7 secondsand plant") == [
+        "|so we dig|3",
+        "|and plant|67",
+    ]
+
+
+def test_turns_that_share_a_line():
+    text = "Ana: Ready? Bo: Yes. Note: it rains. Ana: Good. Bo: So we dig. Ana: Thanks."
+    assert said(text) == [
+        "Ana|Ready?|", "Bo|Yes. Note: it rains.|", "Ana|Good.|", "Bo|So we dig.|", "Ana|Thanks.|",
+    ]  # fmt: skip
+
+
+def test_timed_notices_of_joining_and_leaving_are_not_speech():
+    text = (
+        "People present at 10:00:00 AM:\nAna\n<10:00:02 AM> Bo joined the conference\n"
+        "<10:00:05 AM> Ana: Cy has left the meeting\n<10:00:09 AM> Bo: so we dig\n"
+        "<10:00:19 AM> Bo left the conference"
+    )
+    assert said(text) == ["Ana|Cy has left the meeting|0", "Bo|so we dig|4"]
+
+
+def test_captions_timed_by_the_wall_clock_count_from_the_first():
+    text = "23:59:58 --> 23:59:59\nAna: Hi.\n\n00:00:02 --> 00:00:04\nBo: Hello."
+    assert [(cue.start, cue.end) for cue in one(text).cues] == [(0, 1), (4, 6)]
+
+
+def test_fathoms_links_in_markdown_are_not_speech():
+    text = (
+        "**Ana Li**  0:01\nLook.\n\n**SCREEN SHARING: Ana started screen sharing - "
+        "[WATCH](https://example.com/a)**\n\nHere.\n\n**Bo Chen**  0:09\nYes."
+    )
+    assert said(text) == ["Ana Li|Look. Here.|1", "Bo Chen|Yes.|9"]
+
+
+def test_chats_marks_are_not_words():
+    text = "@UTF8\n@Begin\n*ANA:\toh ‡ how_about a rose+bed +...\n@End\n"
+    assert said(text) == ["ANA|oh how about a rose bed ...|"]
