@@ -65,7 +65,7 @@ class _Meeting:
         if not messages and settled == self._reported:
             return None
         self._reported = settled
-        language = listener.language or listener.detected_language
+        language = listener.language or listener.languages.leading
         return Heard(session, settled, messages, language, listener.speakers.tapped, self._notice)
 
     def _obey(self, messages: list[Message]) -> float:

@@ -103,5 +103,5 @@ def _fetch(repository: str, file: str, revision: str, kind: str, report: Report)
         hub.get_hf_file_metadata(url, timeout=_PATIENCE)
         return Path(hub.hf_hub_download(repository, file, revision=revision, tqdm_class=Bar))
     except Exception as error:  # the hub lets through whatever its HTTP client raises
-        cause = str(error).strip().partition("\n")[0].partition(". ")[0]
+        cause = str(error).strip().partition("\n")[0].partition(". ")[0].removesuffix(": None.")
         raise ConnectionError(cause or type(error).__name__) from error

@@ -39,12 +39,12 @@ class Recognised:
 
 
 class Request(NamedTuple):
-    """`language` None is detected, with `likely` added to the languages' probabilities."""
+    """`language` None is detected, with some languages favoured by their `odds`."""
 
     samples: Floats
     language: str | None = None
     timed: bool = False
-    likely: dict[str, float] | None = None
+    odds: dict[str, float] | None = None
 
 
 class Whisper:
@@ -142,8 +142,8 @@ class Whisper:
             for request, result, guess in zip(requests, results, guesses, strict=True):
                 if not request.language:
                     result.certainty = {token[2:-2]: chance for token, chance in guess}
-                    prior = request.likely or {}
-                    scores = {code: p + prior.get(code, 0) for code, p in result.certainty.items()}
+                    odds = request.odds or {}
+                    scores = {code: p * odds.get(code, 1) for code, p in result.certainty.items()}
                     result.language = max(scores, key=scores.__getitem__)
         return results
 

@@ -1,7 +1,7 @@
 """The pipeline for one meeting: streams of sound go in, and messages come out."""
 
 import itertools
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from streams.audio.models.detector import FRAMES_PER_SECOND, Floats, frames
 from streams.audio.models.whisper import Recognised, Request
 from streams.audio.pipeline import pieces
 from streams.audio.pipeline.bleed import Bleed
+from streams.audio.pipeline.languages import Languages
 from streams.audio.pipeline.pieces import Piece
 from streams.audio.pipeline.spans import Span, cut
 from streams.audio.pipeline.speakers import Speakers
@@ -18,7 +19,6 @@ from streams.audio.pipeline.track import KEPT, Track
 from streams.audio.protocol import Source
 from streams.audio.settings import RATE
 
-_LANGUAGE_SETTLED, _LANGUAGE_TELLING = 15, 4  # seconds: of evidence in all, and of one segment
 _REVIEW_EVERY, _REVIEW_RECENT, _REVIEW_ALL = frames(3), frames(20), frames(40)
 
 
@@ -36,7 +36,10 @@ class Segment:
     samples: Floats
     windows: list[Floats] = field(default_factory=list)
     pieces: list[Piece] | None = None
-    languages: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / RATE
 
 
 @dataclass
@@ -54,6 +57,7 @@ class Listener:
     ) -> None:
         self.speakers = speakers
         self.language = language
+        self.languages = Languages()
         self.waiting: deque[Segment] = deque()
         self.tracks: list[Track] = []
         self._models = models
@@ -62,11 +66,6 @@ class Listener:
         self._under_way: dict[Track, tuple[Segment, bool]] = {}
         self._said: deque[_Said] = deque()
         self._reviewed = 0
-        self._languages: Counter[str] = Counter()  # in seconds
-
-    @property
-    def detected_language(self) -> str | None:
-        return max(self._languages, key=self._languages.__getitem__, default=None)
 
     def open(self, speaker: str | None, source: Source, start: float) -> Track:
         self.tracks.append(Track(speaker, source, frames(start)))
@@ -143,7 +142,7 @@ class Listener:
                 return begun
             fresh = Segment(track, span, track.samples(*span))
             if begun and begun.span.start == span.start:
-                fresh.windows = begun.windows[: pieces.window_count(len(fresh.samples) / RATE)]
+                fresh.windows = begun.windows[: pieces.window_count(fresh.seconds)]
             return fresh
 
         for relative in closed:
@@ -154,7 +153,7 @@ class Listener:
 
     def _add_window(self, segment: Segment) -> bool:
         done = len(segment.windows)
-        wanted = pieces.window_count(len(segment.samples) / RATE)
+        wanted = pieces.window_count(segment.seconds)
         if segment.track.speaker or not self._models.voice or done >= wanted:
             return False
         window = segment.samples[round(RATE * pieces.HOP * done) :][: round(RATE * pieces.WINDOW)]
@@ -162,34 +161,28 @@ class Listener:
         return True
 
     def _analyse(self, segments: list[Segment]) -> None:
+        while len(segments) > 1 and not (self.language or self.languages.settled):
+            longest, *segments = sorted(segments, key=lambda segment: -segment.seconds)
+            self._analyse([longest])  # first, as it says most about the others' language
         results = self._models.words([self._request(segment) for segment in segments])
         for segment, heard in zip(segments, results, strict=True):
-            seconds = len(segment.samples) / RATE
-            segment.pieces = [Piece(heard.text, 0, seconds)] if heard.text else []
-            if heard.text:
-                segment.languages = {
-                    code: p * seconds for code, p in heard.certainty.items() if p > 0.1
-                }
-            if heard.text and self._models.voice and not segment.track.speaker:
-                while self._add_window(segment):
-                    pass
-                segment.pieces = pieces.divide(
-                    heard, segment.samples, segment.windows, self._models.voice
-                )
+            segment.pieces = self._pieces(segment, heard) if heard.text else []
 
     def _request(self, segment: Segment) -> Request:
-        """A word or two could be in any language, so the meeting's so far is favoured."""
-        evidence, seconds = self._languages.total(), len(segment.samples) / RATE
-        language = self.language
-        if evidence > _LANGUAGE_SETTLED and seconds < _LANGUAGE_TELLING:
-            language = language or self.detected_language
-        likely = {code: 0.8 * part / (evidence + 2) for code, part in self._languages.items()}
-        likely["en"] = likely.get("en", 0) + 0.8 / (evidence + 2)
+        seconds = segment.seconds
+        language = self.language or self.languages.choice(seconds)
         timed = bool(self._models.voice) and not segment.track.speaker and seconds > 1
-        return Request(segment.samples, language, timed, likely)
+        return Request(segment.samples, language, timed, self.languages.odds(seconds))
+
+    def _pieces(self, segment: Segment, heard: Recognised) -> list[Piece]:
+        self.languages.add(heard.certainty, segment.seconds)
+        if segment.track.speaker or not self._models.voice:
+            return [Piece(heard.text, 0, segment.seconds)]
+        while self._add_window(segment):
+            pass
+        return pieces.divide(heard, segment.samples, segment.windows, self._models.voice)
 
     def _utterances(self, segment: Segment) -> Iterator[Utterance]:
-        self._languages.update(segment.languages)
         offset = segment.span.start / FRAMES_PER_SECOND
         utterances = [
             Utterance(

@@ -1,19 +1,30 @@
 """The pipeline with real models, on an invented conversation."""
 
 import os
+import subprocess
 
 import numpy as np
 import pytest
 
-from tests.streams.audio.speech import RATE, errors, own_microphone, pcm, tracks, who_said
-from tests.support import need_module
+from tests.streams.audio.speech import (
+    RATE,
+    audio_settings,
+    errors,
+    own_microphone,
+    pcm,
+    tracks,
+    who_said,
+)
+from tests.support import need_module, need_program
 
 need_module("faster_whisper")
 
+from streams.audio.decoding import read_samples  # noqa: E402
 from streams.audio.evaluation import simulation  # noqa: E402
 from streams.audio.evaluation.accuracy import listen  # noqa: E402
 from streams.audio.evaluation.scoring import as_first_sent  # noqa: E402
-from streams.audio.pipeline.listener import Listener  # noqa: E402
+from streams.audio.models.loading import load  # noqa: E402
+from streams.audio.pipeline.listener import Listener, Models  # noqa: E402
 from streams.audio.pipeline.spans import cut  # noqa: E402
 from streams.audio.pipeline.speakers import Speakers  # noqa: E402
 from streams.audio.pipeline.track import Track  # noqa: E402
@@ -111,6 +122,22 @@ def test_working_ahead_changes_nothing(models):
                 pass
         results.append([(u.speaker, u.text) for u in corrected(messages + finish(listener))])
     assert results[0] == results[1]
+
+
+def test_french_is_detected_and_not_translated(tmp_path):
+    text = (
+        "Oui. <break time='900ms'/> Bonjour à tous. Nous allons parler du budget de la semaine. "
+        "<break time='900ms'/> Je pense que nous devons regarder les chiffres du mois dernier."
+    )
+    speak = [need_program("espeak-ng"), "-v", "fr", "-s", "150", "-m", "-w", tmp_path / "fr.wav"]
+    subprocess.run([*speak, text], check=True)
+    loaded = load(audio_settings(speech_model="small"), print, voices=False)
+    listener = Listener(Models(loaded.words, None), Speakers(voices=False), "u")
+    listener.open("Ana", "microphone", 0).add(pcm(read_samples(tmp_path / "fr.wav")))
+    said = " ".join(utterance.text for utterance in finish(listener))
+    assert listener.languages.leading == "fr"
+    assert "Bonjour" in said
+    assert "Je pense" in said
 
 
 def test_silence_hum_and_typing_give_nothing(models):
