@@ -83,5 +83,3 @@ class Group:
         if name in self.silences:
             self.silences[name] = Silence(self._floor.now, self._floor.openings)
             self.silences.move_to_end(name)
-        else:
-            self.attend(name)

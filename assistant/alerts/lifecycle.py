@@ -50,6 +50,8 @@ class Alerts:
         if not self._kinds:
             return
         scene = self._scene
+        if fragment.speaker not in scene.group:
+            scene.group.attend(fragment.speaker)  # from their first word on, not their last
         scene.floor.update(fragment)
         scene.group.heard(fragment.speaker)
         scene.handovers.update(fragment)

@@ -58,6 +58,10 @@ class TestDominating:
         assert "the last 60 remarks" in alert.message
         assert alert.evidence["over_seconds"] is None
 
+    def test_a_first_remark_counts_for_someone_who_never_joined(self):
+        [alert] = alerts_of(script(MONOLOGUE * 3, people="B", timed=False))
+        assert alert.evidence["over_acts"] == 60
+
     def test_murmurs_from_listeners_do_not_hide_it(self):
         assert brief(alerts_of(script("AAbAAcAAdA" * 6))) == [(2, "raised", "dominating", "Ana")]
 
