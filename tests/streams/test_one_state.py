@@ -12,7 +12,7 @@ import msgspec
 import pytest
 from rich.console import Console
 
-from assistant import End, Meeting
+from assistant import End, Meeting, Rename
 from assistant.state.phrases import clock, percent
 from streams.cli.watch import _on_screen
 from streams.delivery.mqtt.topics import topic_level
@@ -23,11 +23,12 @@ from tests.streams.brokers import mosquitto
 from tests.streams.browser import ONE_LOOP, browser, expect, tabs  # noqa: F401
 from tests.streams.dashboard.steps import assert_shares, link_for
 from tests.streams.delivery.subscriber import retained
+from tests.streams.delivery.talk import stretch
 from tests.streams.servers import assert_same_events, eventually, free_port, serving
 
 pytestmark = ONE_LOOP
 
-SEEDS = range(1, 1 + int(os.environ.get("MEETING_SEEDS", "2")))
+SEEDS = range(2, 2 + int(os.environ.get("MEETING_SEEDS", "2")))
 WIDTH, HEIGHT = 120, 40
 
 
@@ -35,6 +36,12 @@ def meeting_of(name, messages):
     meeting = Meeting(name, graphs=False)
     list(meeting.run(messages))
     return meeting
+
+
+def with_takeover(sent, right):
+    """Both forms go on until an alert stands about someone, who is then renamed."""
+    guest, dana = (stretch(1, [name])[:70] for name in ("Guest", "Dana"))
+    return [*sent, *guest, Rename("Guest", "Dana")], [*right, *dana]
 
 
 def terminal():
@@ -95,6 +102,8 @@ def check_live_terminal(got, right):
     view = LiveView(right.meeting)
     view.state = got
     screen = printed(view)
+    for alert in right.alerts:
+        assert alert.message in " ".join(screen.split())
     for person in right.people:
         assert row_of(screen, person.name)[0] == percent(person.share)
 
@@ -129,9 +138,10 @@ async def check_report(page, right):
 @pytest.mark.parametrize("seed", SEEDS)
 async def test_every_view_shows_the_meeting_as_it_should_have_been_sent(seed, tmp_path, tabs):  # noqa: F811
     name = f"m{seed}"
-    sent, right = with_mistakes(seed, ends=False)
+    sent, right = with_takeover(*with_mistakes(seed, ends=False))
     meeting = meeting_of(name, right)
     live = meeting.state()
+    assert any(alert.speaker == "Dana" for alert in live.alerts)
     meeting.handle(End())
     over = meeting.state()
     first, second = sorted(random.Random(seed).sample(range(10, len(sent)), 2))
