@@ -42,7 +42,7 @@ def runs(words: Iterable[Word], transcript: str = "", *, sentences: bool = False
     return [
         Word(
             group[0].speaker,
-            whole or joined(word.text for word in group),
+            whole or joined([word.text for word in group]),
             next((word.start for word in group if word.start is not None), None),
             next((word.end for word in reversed(group) if word.end is not None), None),
         )

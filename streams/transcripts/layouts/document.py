@@ -127,11 +127,8 @@ def _is_title(lines: list[Line], index: int) -> bool:
 
 def _turn_starts(lines: list[Line]) -> set[int]:
     """Roughly where turns begin: enough to tell where a section of notes ends."""
-    names = {
-        index: label.name if (label := split_label(line.text)) else line.bold
-        for index, line in enumerate(lines)
-    }
-    likely = {name for name in set(names.values()) if name and likeness(name) > Likeness.PROSE}
+    names = [label.name if (label := split_label(line.text)) else line.bold for line in lines]
+    likely = {name for name in set(names) if name and likeness(name) > Likeness.PROSE}
     return {
         index
         for index, line in enumerate(lines)

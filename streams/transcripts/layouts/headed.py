@@ -15,12 +15,12 @@ _ZOOM = re.compile(rf"\[(?P<name>.*)\] +{_TIME}")
 # Forms that speech does not take by chance, and then forms that it may.
 _DISTINCT = (
     _ZOOM,
-    re.compile(rf"(?P<name>.*?\S):? ?[(\[]{_RANGE}[)\]]:?"),
+    re.compile(rf"(?=.*[(\[])(?P<name>.*?\S):? ?[(\[]{_RANGE}[)\]]:?"),
     re.compile(rf"(?P<name>.*?\S)(?:\s\s++|\t){_RANGE}"),
 )
 _LOOSE = (
     re.compile(rf"[(\[]?{_RANGE}[)\]]?:?(?P<name>)"),
-    re.compile(rf"(?P<name>.*?\S)(?: [-–—|·])?\s{_RANGE}"),
+    re.compile(rf"(?P<name>.*?\S)(?:,| [-–—|·•@])?(?: (?:Today|Yesterday) at)?\s{_RANGE}"),
     re.compile(rf"[@(\[]?{_RANGE}[)\]]?(?: [-–—|])?\s++(?P<name>[^:]*+):?"),
 )
 _HAS_TIME = re.compile(r"\d:\d\d")
@@ -93,7 +93,7 @@ def is_header(text: str) -> bool:
 
 
 def _is_bare_time(text: str) -> bool:
-    return len(text) < 30 and bool(_LOOSE[0].fullmatch(text))
+    return len(text) < 40 and text[0] in "([0123456789" and bool(_LOOSE[0].fullmatch(text))
 
 
 def _headers(lines: list[Line]) -> dict[int, _Header]:
@@ -129,6 +129,8 @@ def _in_order(
     found: dict[int, _Header], sure: set[int], doubtful: set[int], lines: int
 ) -> dict[int, _Header]:
     """The sure headers, and the doubtful ones that have speech around them and keep the time."""
+    if len(sure) == len(found):
+        return found
     ceilings = {}
     ceiling = float("inf")
     for index in reversed(found):

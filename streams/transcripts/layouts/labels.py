@@ -20,7 +20,7 @@ _LABEL = re.compile(
 # Other ways to mark a name. One counts only if it begins more lines than colons do, and this share.
 _OTHER_FORMS = {
     re.compile(r"[\[(<【]([^\[\]()<>【】]{1,100})(?:[\])>]\s+|】\s*)"): 0.5,
-    re.compile(r"((?:[^\s:,.?!]++ ){0,3}?[^\s:,.?!]++)(?: [-–—] | ?\t(?!.*\t))"): 0.6,
+    re.compile(r"((?:[^\s:,.?!]++ ){0,3}?[^\s:,.?!]++)(?: (?:[-–—]|>>?) | ?\t(?!.*\t))"): 0.6,
     # A parliament's record: `Ms. BRANDT (during the reading). I object.`
     re.compile(
         r"((?:M[rs]s?\.|Dr\.|Miss|Senator|Chair(?:man|woman)?|The(?: Acting)?)"

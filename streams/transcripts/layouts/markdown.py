@@ -3,16 +3,21 @@
 import re
 from typing import NamedTuple
 
-_MARKDOWN = re.compile(r"^(?:#{1,6} |(?:[-*>] )?(?:\[[\d:.]+\] )?(?:\*|__)\S)", re.MULTILINE)
+_MARKDOWN = re.compile(
+    r"^(?:#{1,6} |> \[!|(?:[-*>] )?(?:[\[(`][\d:.]+[\])`] )?"
+    r"(?:\*\S|__\S|_\w[^_\n]{0,60}:_|<b>|<strong>))",
+    re.MULTILINE,
+)
 _HEADING = re.compile(r"#{1,6} +")
-_BULLET = re.compile(r"(?:[-*+•●◦▪>☐]|\d\d?[.)])\s++(?:\[[ x]\] )?")
-_BOLD_START = re.compile(r"(?:\*\*|__)([^*_]{1,100}?)\s?(?:\*\*|__)")
+_BULLET = re.compile(r"(?:[-*+•●◦▪>☐]|\d\d?[.)])\s++(?:\[(?:[ x]|!\w+)\] )?")
+_BOLD_START = re.compile(r"(?:[\[(][\d:.]+[\])] )?(?:\*\*|__)([^*_]{1,100}?)\s?(?:\*\*|__)")
 # Bold often opens on one line and closes on the next, so its marks are not paired.
 _MARKS = re.compile(
     r"(?<!\\)\*\*++|<!--[^<>]*+>|!\[[^\[\]]*+\](?:\([^()]*+\)|\[\w*+\])(?:\{[^{}]*+\})?"
-    r"|^\[image\d+\]: .*|\\$|</?(?:a|b|br|p|div|span|strong|em|img|details|summary)\b[^<>]*+>"
+    r"|^\[image\d+\]: .*|\\$|^>$|`(?=\d+:\d\d)|(?<=:\d\d)`"
+    r"|</?(?:a|b|br|p|div|span|strong|em|img|details|summary)\b[^<>]*+>"
 )
-_EMPHASIS = re.compile(r"(?<![\\\w])(\*|__)(?=[^\s*])([^*_]{1,500})(?<![\s\\])\1")
+_EMPHASIS = re.compile(r"(?<![\\\w])(\*|__?)(?=[^\s*])([^*_]{1,500})(?<![\s\\])\1(?<!_(?=\w))")
 _LINK = re.compile(r"(?<!\\)\[([^\[\]]{0,200})\]\((?:https?:|mailto:|[#?./])[^()\s]{0,2000}\)")
 _ANCHOR = re.compile(r" ?\{#[^{}]{0,100}\}$")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -23,7 +28,7 @@ class Line(NamedTuple):
     text: str  # trimmed, and never empty
     is_heading: bool = False
     is_item: bool = False  # of a list
-    bold: str = ""  # what it begins with in bold
+    bold: str = ""  # what it begins with in bold, perhaps after a time
 
 
 def lines_of(raw: list[str]) -> list[Line]:
@@ -47,7 +52,7 @@ def _unmarked(place: int, text: str) -> Line:
     text = _MARKS.sub("", text)
     if "](" in text:
         text = _LINK.sub(r"\1", text)
-    if "*" in text or "__" in text:
+    if "*" in text or "_" in text:
         text = _EMPHASIS.sub(r"\2", text)
     if "\\" in text:
         text = _ESCAPE.sub(r"\1", text)

@@ -8,7 +8,7 @@ from assistant.speech.lexicon import word_set
 from streams.transcripts.clock import CLOCK, DATE, UNTIL, seconds
 from streams.transcripts.layouts.labels import Label, find_labels, named_on_change, split_label
 from streams.transcripts.layouts.markdown import Line
-from streams.transcripts.layouts.names import FIELDS, Likeness, likeness
+from streams.transcripts.layouts.names import FIELDS, Likeness, likeness, may_be_name
 from streams.transcripts.layouts.turns import Turn
 from streams.transcripts.words import SENTENCE_ENDS
 
@@ -17,7 +17,8 @@ _DATE = rf"(?:(?P<date>{DATE}),?[ T])?"
 _LEADING = re.compile(rf"[\[(]?{_DATE}{_RANGE}[\])]?(?::| [-–—|])?(?:\s++|$|(?<=\]))")
 # `Name (0:03): text` and `Name: [0:03] text`
 _BESIDE_NAME = re.compile(
-    rf"(?P<name>[^:]{{1,120}}?)(?::? ?[\[(]| (?=\d)){_RANGE}(?:[\])](?::| [-–—])?|:)(?:\s++|$)"
+    rf"(?P<name>[^:]{{1,120}}?)(?::? ?[\[(]|(?: @)? (?=\d))"
+    rf"{_RANGE}(?:[\])](?::| [-–—])?|:)(?:\s++|$)"
 )
 _IN_BRACKETS = re.compile(rf"\[(?P<name>[^\[\]:]{{1,120}}?),? (?:[-–|@] )?{_RANGE}\]:?\s*+")
 # Words that come before a name in minutes, as in `Presenter: Ana Li`, and may also be a speaker.
@@ -66,8 +67,10 @@ def prefixed_turns(lines: list[Labelled], notes: list[Line]) -> tuple[list[Turn]
     begin += _heading_length(lines[begin:], counts)
     others = [said.line for said, _ in lines[:begin]]
     # Without names, or where a recogniser leaves out one it does not know, each line stands alone.
-    separate = not counts or any(label and label.bracketed for _, label in lines)
+    separate = not counts or any(label and label.bracketed and label.rest for _, label in lines)
     carry = named_on_change([label for said, label in lines[begin:] if said.start and said.text])
+    # An editor's export times each paragraph, and names its speaker in bold only on the first.
+    carry = carry or all(said.line.bold for said, label in lines[begin:] if label)
     turns: list[Turn] = []
     marker = None
     for said, label in lines[begin:]:
@@ -161,10 +164,18 @@ def _timed(line: Line) -> Said:
     text = line.text
     if found := _LEADING.match(text):
         rest = text[found.end() :]
+        if line.bold and rest.startswith(f"{line.bold} ") and may_be_name(line.bold):
+            rest = f"{line.bold}: {rest[len(line.bold) :].lstrip(' :-–—')}"
         return Said(line, rest, found["start"], found["end"], found["date"])
     colon = text.find(":")
     near_digit = text[colon - 1 : colon].isdigit() or text[colon + 2 : colon + 3] in ("[", "(")
-    if colon > 0 and near_digit and (found := _IN_BRACKETS.match(text) or _BESIDE_NAME.match(text)):
+    has_more = text.count(":") > 1 or "]" in text or ")" in text  # than a header's name and time
+    if (
+        colon > 0
+        and near_digit
+        and has_more
+        and (found := _IN_BRACKETS.match(text) or _BESIDE_NAME.match(text))
+    ):
         rest = text[found.end() :]
         if rest or likeness(found["name"]) > Likeness.PROSE:  # unlike `Present at 10:00:`
             return Said(line, f"{found['name']}: {rest}", found["start"], found["end"])

@@ -1,10 +1,13 @@
 """Giving a colon to names that have none, so that they read as `Name: text`."""
 
+import re
 from collections import Counter
 
 from streams.transcripts.layouts.labels import split_label
 from streams.transcripts.layouts.markdown import Line
 from streams.transcripts.layouts.names import Likeness, likeness, may_be_name
+
+_BRACKETED = re.compile(r"\[[^\[\]]+\]")
 
 
 def with_colons_after_names(lines: list[Line]) -> list[Line]:
@@ -41,10 +44,11 @@ def with_colons_after_names(lines: list[Line]) -> list[Line]:
     for index, line in enumerate(lines):
         if index in marked:
             rest = line.text[len(marked[index]) :].lstrip(" -–—")
-            named.append(Line(line.place, f"{marked[index]}: {rest}".rstrip()))
+            name = marked[index][1:-1] if _BRACKETED.fullmatch(marked[index]) else marked[index]
+            named.append(Line(line.place, f"{name}: {rest}".rstrip()))
         elif (
             index - 1 in marked
-            and named[-1].text == f"{marked[index - 1]}:"
+            and lines[index - 1].text.rstrip(" -–—") == marked[index - 1]
             and not line.is_heading
         ):
             # What follows a name is speech, even if it has a colon of its own.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 
-from streams.transcripts.clock import CLOCK, STAMP, TIMECODE, UNTIL, without_frames
+from streams.transcripts.clock import CLOCK, DATE, STAMP, TIMECODE, UNTIL, without_frames
 from streams.transcripts.layouts.markdown import Line
 from streams.transcripts.layouts.names import Likeness, likeness, may_be_name
 
@@ -19,6 +19,7 @@ _SPELLED = re.compile(
 _HAS_UNIT = re.compile(r"\d (?:[Mm]inu|[Ss]e[ckg][ou]nd|h(?:ou|o|eu)r|Stunde|or[ae]|uur)")
 _INITIALS = re.compile(r"[^\W\d]{1,3}")
 _SECONDS = r"(\d{1,5}\.\d{1,9}) ?s?"
+_UNITS = r"(?:(\d\d?)h ?)?(?:(\d{1,3})m ?)?(\d{1,5})s"
 _RANGE = rf"(?:{UNTIL}|, ?)"
 _LINE_NUMBER = re.compile(r"(\d{1,5})[.)]?\s++")
 _NEXT_LABEL = re.compile(r"(?<=[.?!])\s++(?=((?:[^\s:.?!,]++ ){0,2}[^\s:.?!,]++): )")
@@ -42,6 +43,26 @@ _REWRITES: list[tuple[str, Callable[[re.Match[str]], str], float]] = [
         rf"([^\[(]{{0,80}}+)[\[(] ?{_SECONDS}(?:{_RANGE}{_SECONDS})? ?[\])]",
         lambda m: m[1] + _as_clocks(m[2], m[3]),
         1 / 3,
+    ),
+    # `(1m 3s)`, perhaps after a name
+    (
+        rf"([^\[(]{{0,80}}+)[\[(]{_UNITS}[\])]",
+        lambda m: m[1] + _as_clocks(str(3600 * int(m[2] or 0) + 60 * int(m[3] or 0) + int(m[4]))),
+        1 / 3,
+    ),
+    # Wide brackets round a time, perhaps after a name
+    (
+        rf"([^（【]{{0,80}}+)[（【]({STAMP})[）】](：?)",
+        lambda m: f"{m[1]}[{m[2]}]{m[3] and ':'} ",
+        1 / 3,
+    ),
+    # `2031-03-04T10:00:05Z`
+    (rf"(\[?{DATE}T{STAMP})(?:Z|[-+]\d\d:?\d\d)", lambda m: m[1], 1 / 3),
+    # `Speaker: Ana`, `Time: 0:05` and `Text: ...`, each on a line
+    (
+        rf"(?i:speaker: (.+)|(?:time|timestamp|start): ({CLOCK})$|text: )",
+        lambda m: (m[1] if may_be_name(m[1]) else m[0]) if m[1] else m[2] or "",
+        0.3,
     ),
     # `3.20 5.00 SPEAKER_01 text`
     (
@@ -69,7 +90,7 @@ _REWRITES: list[tuple[str, Callable[[re.Match[str]], str], float]] = [
     ),
     # Rev's `Name    00:00:01    text`, and Teams' `Name   0:01text` where Word's breaks were lost
     (
-        rf"([^\W\d][^:]{{0,60}}?)(?:\s++({STAMP})\s++|\s\s++({STAMP}))"
+        rf"([^\W\d][^:]{{0,60}}?)(?:(?: [-–—])?\s++({STAMP})(?: [-–—])?\s++|\s\s++({STAMP}))"
         r"(?![AaPp]\.? ?[Mm]\b)(?=[^\d\s(\[|:.,–—-])",
         _time_first,
         0.6,
@@ -86,7 +107,7 @@ def with_usual_lines(lines: list[Line]) -> list[Line]:
         sample = lines[:: 7 if len(lines) > _SAMPLE else 1][:_SAMPLE]
         changed = sum(form.sub(rewrite, line.text) != line.text for line in sample)
         if changed >= max(2, share * len(sample)):
-            lines = [line._replace(text=form.sub(rewrite, line.text)) for line in lines]
+            lines = [line._replace(text=form.sub(rewrite, line.text).rstrip()) for line in lines]
     return _with_a_line_for_each_turn(lines)
 
 

@@ -87,16 +87,16 @@ def words_in(records: Iterable[Record], per_second: int = 1) -> list[Word]:
         run = list(alike)
         texts, speakers, starts, ends = (_values(run, fields[role]) for role in _ROLES)
         starts, ends = (_in_seconds(times, max(per_second, per_unit)) for times in (starts, ends))
-        for record, text, speaker, start, end in zip(
-            run, texts, speakers, starts, ends, strict=True
-        ):
-            text, kind = str(text or "").strip(), record.get("type")
-            is_mark = (start is None or text in _MARKS) and not any(map(str.isalnum, text))
+        texts = [str(text or "").strip() for text in texts]
+        speakers = [None if speaker is None else str(speaker) for speaker in speakers]
+        for record, word in zip(run, map(Word, speakers, texts, starts, ends), strict=True):
+            text, kind = word.text, record.get("type")
+            is_mark = text in _MARKS or (word.start is None and not any(map(str.isalnum, text)))
             if words and (is_mark or kind in ("punctuation", "punct")):
                 if text and len(words[-1].text) < 200:
                     words[-1] = words[-1]._replace(text=words[-1].text + text)
             elif text and kind not in _NOT_SAID:
-                words.append(Word(None if speaker is None else str(speaker), text, start, end))
+                words.append(word)
     return words
 
 
@@ -142,6 +142,6 @@ def object_of(value: Any) -> Record:
 def objects(value: Any) -> list[Record]:
     if value is None:
         return []
-    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+    if not isinstance(value, list) or {*map(type, value)} - {dict}:
         raise unreadable("a list of words or segments in it holds something else")
     return value

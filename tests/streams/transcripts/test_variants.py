@@ -14,6 +14,17 @@ TURNS = [("Ana", "Shall we start?", 1), ("Bo", "Yes, do.", 4), ("Ana", "The beds
         "<00:00:0{s}> {name}: {text}\n",
         "{s}.00 9.00 {name}: {text}\n",
         "{name} [{s}.00s - 9.00s]: {text}\n",
+        "{name} (0m {s}s): {text}\n",
+        "{name}（00:0{s}）：{text}\n",
+        "【00:0{s}】{name}：{text}\n",
+        "Speaker: {name}\nTime: 00:0{s}\nText: {text}\n\n",
+        "{name} - 00:0{s} - {text}\n",
+        "{name} @ 00:0{s}: {text}\n",
+        "{name} • 00:0{s}\n{text}\n\n",
+        "**{name}** _(00:0{s})_\n\n{text}\n\n",
+        "`00:0{s}` **{name}**: {text}\n",
+        "[00:0{s}] **{name}** {text}\n\n",
+        "> [!quote] {name} (00:0{s})\n> {text}\n\n",
         "{name}   0:0{s}{text}\n",
         "00:00:0{s} [{name}]\n{text}\n",
         "{s}\n00:00:0{s},000 --> 00:00:09,000 [{name}]\n{text}\n\n",
@@ -69,3 +80,42 @@ def test_fathoms_links_in_markdown_are_not_speech():
 def test_chats_marks_are_not_words():
     text = "@UTF8\n@Begin\n*ANA:\toh ‡ how_about a rose+bed +...\n@End\n"
     assert said(text) == ["ANA|oh how about a rose bed ...|"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "[{name}]:\n{text}\n\n",
+        "> **{name}:** {text}\n>\n",
+        "_{name}:_ {text}\n\n",
+        "<b>{name}:</b> {text}<br>\n",
+        "{name} >> {text}\n",
+        "Speaker: {name}\n{text}\n\n",
+    ],
+)
+def test_a_way_to_write_names(form):
+    text = "".join(form.format(name=name, text=text) for name, text, _ in TURNS * 2)
+    assert said(text) == [f"{name}|{text}|" for name, text, _ in TURNS * 2]
+
+
+def test_times_with_a_zone():
+    text = "2031-03-04T10:00:01Z Ana: Hi.\n2031-03-04T10:00:04.5Z Bo: Hello."
+    assert said(text) == ["Ana|Hi.|0", "Bo|Hello.|3.5"]
+
+
+def test_a_timed_paragraph_goes_on_from_a_name_in_bold():
+    text = "[0:01] **Ana:** One.\n\n[0:02] Two.\n\n[0:03] **Bo:** Yes.\n\n[0:04] **Bo:** So."
+    assert said(text) == ["Ana|One.|1", "Ana|Two.|2", "Bo|Yes.|3", "Bo|So.|4"]
+
+
+def test_underscores_in_words_are_not_emphasis():
+    text = "**Ana:** Call _load_all or my_own_one.\n\n**Bo:** It is _so_ slow."
+    assert said(text, input_format="text") == [
+        "Ana|Call _load_all or my_own_one.|",
+        "Bo|It is so slow.|",
+    ]
+
+
+def test_a_turn_under_a_name_in_brackets_may_have_paragraphs():
+    text = "[Ana]\nOne.\n\nTwo.\n\n[Bo]\nYes.\n\n[Ana]\nGood.\n\n[Bo]\nBye."
+    assert said(text) == ["Ana|One. Two.|", "Bo|Yes.|", "Ana|Good.|", "Bo|Bye.|"]
