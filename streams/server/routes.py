@@ -1,5 +1,6 @@
 """The ASGI application: every endpoint, behind the checks that all requests pass."""
 
+import re
 from http import HTTPStatus
 
 from starlette.applications import Starlette
@@ -7,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import HTTPConnection
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 
@@ -46,6 +47,7 @@ _MODULES = (
     pages,
 )
 ENDPOINTS = [endpoint for module in _MODULES for endpoint in module.ENDPOINTS]
+_REPORT = re.compile(r"/v1(/meetings/[\w.-]+/report)")
 
 
 def build_app(services: Services) -> Starlette:
@@ -71,8 +73,12 @@ def build_app(services: Services) -> Starlette:
     return app
 
 
-async def _refused(_: HTTPConnection, error: Exception) -> Response:
+async def _refused(request: HTTPConnection, error: Exception) -> Response:
     assert isinstance(error, InputError)
+    report = _REPORT.fullmatch(request.scope["path"])
+    if report and request.headers.get("sec-fetch-dest") == "document":
+        # Opened in a browser. The report's page reads `#token=`, and explains a refusal.
+        return RedirectResponse(report[1], HTTPStatus.SEE_OTHER)
     return refuse(error)
 
 

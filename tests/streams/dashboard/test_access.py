@@ -79,3 +79,9 @@ async def test_a_stale_token_does_not_lock_out_of_a_server_that_needs_none(guard
     tabs.expect_errors(*REFUSALS)
     page = await tabs.open(f"{server.http}/#token={guarded.admin}")
     await expect(button(page, "Start a meeting")).to_be_visible()
+
+
+async def test_the_reports_released_address_honours_a_token_in_a_browser(guarded, tabs):
+    page = await tabs.open(f"{guarded.http}/v1/meetings/one/report#token={guarded.host}")
+    await expect(page.frame_locator("#report").locator("h1")).to_have_text("Budget")
+    assert (await guarded.fetch("/v1/meetings/one/report"))[0] == 401
