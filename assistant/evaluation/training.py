@@ -168,5 +168,6 @@ def _emphasis(dataset: Dataset, rows: NDArray[np.bool_]) -> Floats:
     for (corpus, form), count in (+moments).items():
         forms = sum(FORMS[other].emphasis for each, other in +moments if each == corpus)
         weights[corpus, form] = _EMPHASIS.get(corpus, 1) * FORMS[form].emphasis / forms / count
-    emphasis: Floats = np.array([weights.get(each[:2], 0) for each in dataset.origins])[origin]
-    return emphasis * is_drawn
+    of_origin = np.array([weights.get(each[:2], 0) for each in dataset.origins])
+    emphasis: Floats = of_origin[origin] * is_drawn
+    return emphasis

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from assistant.forecast.history import HALF_LIVES, Floats, View
 from assistant.forecast.mentions import Mention
@@ -19,7 +20,7 @@ _USUAL_WEIGHTS = np.array([40, 300])  # acts that earlier meetings count for
 
 def context_blocks(view: View) -> Blocks:
     heard = view.sums[:, OVERALL, 0] > 0
-    speakers, unheard = heard.sum(), view.copies @ ~heard
+    speakers, unheard = heard.sum(), float(view.copies @ ~heard)
     lately = view.sums[:, LATELY, 0]
     usual = _usual(view)
     return {
@@ -38,7 +39,7 @@ def context_blocks(view: View) -> Blocks:
     }
 
 
-def _called(view: View, heard: Floats) -> Blocks:
+def _called(view: View, heard: NDArray[np.bool_]) -> Blocks:
     """How lately someone was named, apart for those who have answered and those yet to."""
     mention = dict(zip(Mention._fields, view.mentions.T[:, :, None], strict=True))
     fading = 0.5 ** ((view.acts - 1 - mention["act"]) / _CALL_HALF_LIVES)

@@ -52,7 +52,7 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(
-        cls, features: Floats, copies: Floats, sizes: NDArray[np.intp], scaling: Scaling
+        cls, features: Floats, copies: NDArray[np.number], sizes: NDArray[np.intp], scaling: Scaling
     ) -> "Batch":
         """From the moments' rows, one moment after another, and the number of rows of each."""
         rows, counts = features.astype(np.float32), copies.astype(np.float32)

@@ -114,7 +114,7 @@ def _facts(view: View) -> dict[str, NDArray[np.bool_]]:
     unended = recent["substance"] & (view.times[:, 1] >= view.times[0, 1])
     long_turn = overall["monologue"] >= 5
     mention = dict(zip(Mention._fields, view.mentions.T, strict=True))
-    usual = view.usual / max(np.nansum(view.usual), 1e-9) * np.isfinite(view.usual).sum()
+    usual = view.usual / (np.nansum(view.usual) + 1e-12) * np.isfinite(view.usual).sum()
     is_settled = view.acts > _LATELY  # until then, lately and so far are the same
     return {
         "holding": holding,
