@@ -1,10 +1,15 @@
 """`train` and `evaluate` on a user's own transcripts."""
 
+from importlib import import_module
+
 import msgspec
 import pytest
 from click.testing import CliRunner
 
+from assistant.evaluation import training
+from assistant.evaluation.corpora import AMI, CALLS, CorpusMeeting
 from assistant.forecast import SHIPPED, load_forecaster
+from assistant.forecast.learning import Recipe
 from assistant.forecast.paper import PaperForecaster
 from streams.cli import main
 from tests.assistant.forecast.talk import bursts, spoken_by
@@ -86,6 +91,27 @@ def test_train_overwrites_nothing_but_a_model(meeting, tmp_path):
     assert "is not a model" in invoke("train", meeting, "-o", meeting).stderr
     assert meeting.read_bytes() == before
     assert "no folder" in invoke("train", meeting, "-o", tmp_path / "absent" / "model.npz").stderr
+
+
+def test_the_corpora_are_learnt_from_and_scored_through_the_cache(tmp_path, monkeypatch):
+    groups = [(AMI, str(fold)) for fold in range(5)] + [(CALLS, "weekly")]
+    meetings = [
+        CorpusMeeting(group, corpus, group, number % 5, bursts(140, seed=number))
+        for number, (corpus, group) in enumerate(groups)
+    ]
+    for command in ("evaluate", "train"):
+        monkeypatch.setattr(
+            import_module(f"streams.cli.{command}"), "open_corpora", lambda _: meetings
+        )
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
+    monkeypatch.setattr(training, "RECIPE", Recipe(steps=10, moments=8, hidden=8, mixed=4))
+    monkeypatch.setattr(training, "LEAST_FROM_SCRATCH", 10)
+    (archive := tmp_path / "ami.zip").touch()
+    assert invoke("train", archive, "-o", tmp_path / "new.npz").exit_code == 0
+    first = invoke("evaluate", archive, "--only", "unseen").stdout
+    monkeypatch.delattr(training, "fit_network")
+    assert invoke("evaluate", archive, "--only", "unseen").stdout == first
+    assert first.count("| calls ") == 3
 
 
 def test_evaluate_says_what_does_not_go_together(meeting, tmp_path):
