@@ -81,7 +81,7 @@ def recognition():
 
 
 async def play(server, meeting, sounds, seconds):
-    """Send at the pace of life. Returns each utterance's event with its time, and the worst lag."""
+    """Send at the pace of life. Returns each utterance's start, end and arrival, and the lag."""
     senders = [
         AudioSender(Link(server.url, None, 10, None), meeting, AudioQuery(name)) for name in sounds
     ]
@@ -89,17 +89,19 @@ async def play(server, meeting, sounds, seconds):
     statuses, heard, ready = [], [], asyncio.Event()
 
     def note(news):
-        if isinstance(news, Status) and news.state == "listening":
-            statuses.append(news)
-            ready.set()
+        if isinstance(news, Status):
+            statuses.append((time.perf_counter(), news))
+            if news.state == "listening" and len(news.streams) == len(senders):
+                ready.set()
 
     async def subscribe():
         async for event in server.client().events(meeting, types=["utterance"]):
-            heard.append((event, time.perf_counter() - start))  # noqa: PERF401
+            heard.append((event.start - early, event.end - early, time.perf_counter() - start))  # noqa: PERF401
 
     running = asyncio.gather(subscribe(), *(sender.run(note) for sender in senders))
     await ready.wait()
     start = time.perf_counter()
+    early = start - statuses[0][0]  # the meeting's clock runs from the first connection
     for offset in range(0, len(streams[0]), FRAME_BYTES):
         await asyncio.sleep(start + (offset + FRAME_BYTES) / BYTES_PER_SECOND - time.perf_counter())
         for sender, pcm in zip(senders, streams, strict=True):
@@ -107,15 +109,21 @@ async def play(server, meeting, sounds, seconds):
     async with server.client().publisher(meeting) as publisher:
         await publisher.send(End())
     await running
-    return heard, max(status.lag for status in statuses)
+    return heard, max(status.lag for _, status in statuses)
 
 
-def delays(turns, heard, seconds):
+def delays(meeting, heard, seconds):
     """For each remark, the wait for the event with its end, and whether a pause follows it."""
-    for turn in (turn for turn in turns if turn.end < seconds - 2):
-        holding = [at for event, at in heard if event.start < turn.end - 0.3 < event.end]
-        talk = any(other.start < turn.end + PAUSE and other.end > turn.end for other in turns)
-        yield from [(max(holding) - turn.end, not talk)] if holding else []
+    for turn in (turn for turn in meeting.turns if turn.end < seconds - 2):
+        sound = abs(meeting.voices[turn.speaker][round(RATE * turn.start) : round(RATE * turn.end)])
+        end = turn.start + (sound > sound.max() / 30).nonzero()[0][-1] / RATE  # of its last sound
+        holding = [at for start, stop, at in heard if start < end - 0.3 < stop]
+        talk = any(other.start < end + PAUSE and other.end > turn.end for other in meeting.turns)
+        yield from [(max(holding) - end, not talk)] if holding else []
+
+
+def median(waits):
+    return statistics.median(waits) if waits else float("nan")
 
 
 async def live(server):
@@ -125,7 +133,7 @@ async def live(server):
     readers = everyone.held_out + everyone.tuning
     cases = [("one shared microphone", meeting, {None: simulation.shared_microphone(meeting)}, 50)]
     for people in (8, 16):
-        meeting = everyone.meeting(readers[:people], "ES2013d", 300, 35)
+        meeting = everyone.meeting(readers[:people], "ES2013d", 1200, 35)
         cases.append(
             (f"{people} own microphones", meeting, simulation.own_microphones(meeting), 32)
         )
@@ -133,16 +141,16 @@ async def live(server):
     rows = []
     for index, (name, meeting, sounds, seconds) in enumerate(cases):
         heard, lag = await play(server, f"m{index}", sounds, seconds * SCALE)
-        waits = list(delays(meeting.turns, heard, seconds * SCALE))
-        before_pause = [wait for wait, pause in waits if pause] or [float("nan")]
+        waits = list(delays(meeting, heard, seconds * SCALE))
+        before_pause = [wait for wait, pause in waits if pause]
         rows += [
             Row(
                 f"End of a remark to its event, median, {name}",
-                statistics.median(w for w, _ in waits),
+                median([wait for wait, _ in waits]),
             ),
             Row(
                 f"The same for the {len(before_pause)} of {len(waits)} that a pause follows",
-                statistics.median(before_pause),
+                median(before_pause),
             ),
             Row(f"Most lag shown, {name}", lag, "whole seconds"),
         ]
