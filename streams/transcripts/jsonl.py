@@ -145,9 +145,8 @@ def is_message(fields: object, *, typed: bool = False) -> bool:
         return False
     # Data sets have a `split` too, and chat apps' records a `type` of "chat".
     kind = fields.get("type")
-    if (kind in _TYPES and (kind != "chat" or "speaker" in fields)) or type(
-        fields.get("split")
-    ) is bool:
+    is_known = kind in _TYPES and (kind != "chat" or "speaker" in fields)
+    if is_known or type(fields.get("split")) is bool:
         return True
     return not typed and {"speaker", "text"} <= fields.keys() and "segments" not in fields
 

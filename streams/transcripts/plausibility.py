@@ -15,9 +15,8 @@ from streams.transcripts.words import SENTENCE_ENDS
 _GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{4}|[^\W\d][£³¹¿¥¯¾ºìùþ][^\W\d]")
 # What programs and their manuals are full of, and people neither say nor often type.
 _SYMBOL = re.compile(r"[=_{}<>`|\\#~^]|\w[(\[/]\w|::|\w\.\w{2,}\.\w")
-_ADDRESS = re.compile(
-    r"https?://\S+|\w++_\d+|>>"
-)  # a link, a label such as SPEAKER_00, a new voice
+# A link, a label such as SPEAKER_00, and a new voice.
+_ADDRESS = re.compile(r"https?://\S+|\w++_\d+|>>")
 _NUMBER = re.compile(r"\d")
 _SPOKEN = word_set(
     "i you we me my our your i'm it's that's don't hi hey hello yes yeah yep no ok okay so well "

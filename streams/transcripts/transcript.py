@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from assistant.errors import InputError
 from assistant.limits import MAX_SECONDS
 from assistant.messages import Message, Utterance, clean_name
+from streams.transcripts.clock import from_earliest, past_midnight
 from streams.transcripts.errors import at, noted
 
 # A caption of these alone is a silence. In a table it is someone's message, as "?" is in a chat.
@@ -84,6 +85,15 @@ def with_notes(transcripts: list[Transcript], notes: list[str]) -> list[Transcri
     for transcript in transcripts:
         transcript.notes += notes
     return transcripts
+
+
+def count_from_first(cues: Sequence[Cue]) -> float | None:
+    """Turn times of day into seconds from the earliest, and return when that was."""
+    times = past_midnight([time for cue in cues for time in (cue.start, cue.end)])
+    counted = from_earliest(times)
+    for cue, start, end in zip(cues, counted[::2], counted[1::2], strict=True):
+        cue.start, cue.end = start, end
+    return min((time for time in times if time is not None), default=None)
 
 
 def usable_times(start: Any, end: Any) -> tuple[float | None, float | None]:

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from streams.transcripts.clock import HOUR, from_earliest, past_midnight, seconds
+from streams.transcripts.clock import HOUR, past_midnight, seconds
 from streams.transcripts.dates import date_in
 from streams.transcripts.errors import noted
-from streams.transcripts.transcript import Cue, Transcript
+from streams.transcripts.transcript import Cue, Transcript, count_from_first
 
 _TIME = r"(?P<date>\d{4}-\d\d-\d\d )?(?P<time>\d\d:\d\d:\d\d)"
 _HEADERS = (
@@ -102,10 +102,7 @@ def read_chat(lines: list[str]) -> ChatLog:
 
 def as_transcript(log: ChatLog) -> Transcript:
     """A chat file that is read by itself, so that its messages are the conversation."""
-    times = [cue.start for cue in log.messages]
-    origin = times[0] if times and log.wall_clock else None
-    for cue, time in zip(log.messages, from_earliest(times) if origin else times, strict=True):
-        cue.start = time
+    origin = count_from_first(log.messages) if log.wall_clock else None
     notes = noted("passed over as reactions", (cue.place for cue in log.reactions))
     notes += noted("private messages were left out", log.private)
     transcript = Transcript.of(log.messages, notes=notes)

@@ -5,13 +5,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from streams.transcripts.clock import from_earliest, past_midnight
 from streams.transcripts.errors import unreadable
 from streams.transcripts.layouts.blocks import Block, blocks_of
 from streams.transcripts.layouts.labels import find_labels, named_on_change, split_label
 from streams.transcripts.layouts.names import Likeness, likeness, name_lines
 from streams.transcripts.layouts.turns import without_drafts, without_insertions
-from streams.transcripts.transcript import Cue, Transcript, heading_note, untimed_note
+from streams.transcripts.transcript import (
+    Cue,
+    Transcript,
+    count_from_first,
+    heading_note,
+    untimed_note,
+)
 from streams.transcripts.words import SENTENCE_ENDS
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?(?:\s([^<>]*+))?>")
@@ -34,23 +39,11 @@ def read_captions(lines: list[str]) -> Transcript:
     layouts = (layout(blocks) for layout in (_voices, _named_ids, _names_in_brackets, _name_lines))
     cues = next((cues for cues in layouts if cues is not None), None)
     cues = list(_prefixed(blocks, notes)) if cues is None else cues
-    origin = (
-        _from_first(cues)
-        if _TIMES_OF_DAY.fullmatch(lines[blocks[0].place - 1] if blocks else "")
-        else None
-    )
+    wall_clock = blocks and _TIMES_OF_DAY.fullmatch(lines[blocks[0].place - 1])
+    origin = count_from_first(cues) if wall_clock else None
     transcript = Transcript.of(without_drafts(cues), notes=notes)
     transcript.origin = origin
     return transcript
-
-
-def _from_first(cues: list[Cue]) -> float | None:
-    """Count times of day from the first, and return that."""
-    times = past_midnight([time for cue in cues for time in (cue.start, cue.end)])
-    counted = from_earliest(times)
-    for cue, start, end in zip(cues, counted[::2], counted[1::2], strict=True):
-        cue.start, cue.end = start, end
-    return next(iter(times), None)
 
 
 def _voices(blocks: list[Block]) -> list[Cue] | None:

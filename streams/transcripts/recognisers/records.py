@@ -72,9 +72,8 @@ def fields_of(keys: tuple[str, ...]) -> dict[str, list[str]]:
 def scalar(value: Any) -> Any:
     if isinstance(value, dict):
         if value.keys() & {"seconds", "nanos"}:
-            return (seconds_of(value.get("seconds")) or 0) + (
-                seconds_of(value.get("nanos")) or 0
-            ) / 1e9
+            whole, nanos = (seconds_of(value.get(key)) or 0 for key in ("seconds", "nanos"))
+            return whole + nanos / 1e9
         value = next((value[key] for key in _INNER if value.get(key) is not None), None)
     return None if isinstance(value, dict | list) else value
 
@@ -84,9 +83,9 @@ def words_in(records: Iterable[Record], per_second: int = 1) -> list[Word]:
     words: list[Word] = []
     for keys, alike in groupby(map(flat, records), tuple):
         fields, per_unit = _reading(keys)
-        run = list(alike)
+        run, scale = list(alike), max(per_second, per_unit)
         texts, speakers, starts, ends = (_values(run, fields[role]) for role in _ROLES)
-        starts, ends = (_in_seconds(times, max(per_second, per_unit)) for times in (starts, ends))
+        starts, ends = ([seconds_of(t, scale) for t in times] for times in (starts, ends))
         texts = [str(text or "").strip() for text in texts]
         speakers = [None if speaker is None else str(speaker) for speaker in speakers]
         for record, word in zip(run, map(Word, speakers, texts, starts, ends), strict=True):
@@ -110,10 +109,6 @@ def _values(records: list[Record], fields: list[str]) -> list[Any]:
     return [_first(record, fields) for record in records]
 
 
-def _in_seconds(times: list[Any], per_second: int) -> list[Any]:
-    return [t / per_second if type(t) is float else seconds_of(t, per_second) for t in times]
-
-
 def regrouped(words: Iterable[Word]) -> list[Record]:
     return records_of(runs(words, sentences=True))
 
@@ -123,8 +118,8 @@ def records_of(words: Iterable[Word]) -> list[Record]:
 
 
 def seconds_of(value: Any, per_second: int = 1) -> float | None:
-    if value is None:
-        return None
+    if type(value) is float or value is None:
+        return value and value / per_second
     try:
         return float(value.removesuffix("s") if isinstance(value, str) else value) / per_second
     except (TypeError, ValueError, OverflowError):

@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 from assistant.speech.words import joined
@@ -20,6 +19,9 @@ from streams.transcripts.recognisers.records import (
     words_in,
 )
 from streams.transcripts.words import Word, channel_label
+
+_TURN_LISTS = ("speakers", "speaker_labels", "paragraphs", "segments")
+_BEGINS = ("start", "time", "from")
 
 
 def google_results(results: list[Any]) -> list[Any]:
@@ -61,38 +63,25 @@ def deepgram_segments(results: Record) -> list[Record]:
 
 def words_by_turn(document: Record) -> list[Record]:
     """Speechmatics' first format, IBM and some editors list the words, and apart who spoke when."""
-    lists = (document.get(key) for key in ("speakers", "speaker_labels", "paragraphs", "segments"))
-    turns = next((each for each in lists if each and isinstance(each, list)), [])
-    first = object_of(turns[0]) if turns else {}
-    if (
-        not first.keys() & {"start", "time", "from"}
-        or first.keys() & {*WORD_LISTS}
-        or field_of(first, "text")
-    ):
+    turns = next(filter(None, (_list(document.get(key)) for key in _TURN_LISTS)), [{}])
+    first = object_of(turns[0])
+    if first.keys().isdisjoint(_BEGINS) or first.keys() & {*WORD_LISTS} or field_of(first, "text"):
         return []
+    begun = sorted(
+        (seconds_of(next(filter(None, map(turn.get, _BEGINS)), 0)) or 0.0, str(name))
+        for turn in objects(turns)
+        if (name := field_of(turn | {"from": None}, "speaker")) is not None
+    )
     timed = [
         dict(zip(("text", "start", "end"), word, strict=False))
         for result in _list(document.get("results"))
-        for word in _list(flat(object_of(result)).get("timestamps"))
-        if isinstance(word, list)
+        for word in map(_list, _list(flat(object_of(result)).get("timestamps")))
     ]
-    listed = (
-        {"text": word.pop("name")} | word if "name" in word else word
-        for word in objects(document.get("words"))
-    )
-    begun = sorted(
-        (seconds_of(turn.get("from", field_of(turn, "start"))) or 0.0, str(name))
-        for turn in objects(turns)
-        if (name := field_of({key: turn[key] for key in turn if key != "from"}, "speaker"))
-        is not None
-    )
-    if not begun:
-        return []
+    listed = ({"value": word.get("name")} | word for word in objects(document.get("words")))
+    starts = [start for start, _ in begun]
     return regrouped(
-        word._replace(
-            speaker=begun[max(0, bisect(begun, start_of(word), key=itemgetter(0)) - 1)][1]
-        )
-        for word in words_in(timed or listed)
+        word._replace(speaker=begun[max(0, bisect(starts, start_of(word)) - 1)][1])
+        for word in (words_in(timed or listed) if begun else ())
     )
 
 

@@ -90,13 +90,9 @@ class Timing:
                 setattr(cues[i // 2], "end" if i % 2 else "start", time)
             first = min(part, key=values.__getitem__, default=None)
             day = text_of(days[rows[0]]) or ("" if first is None else texts[first])
-            if (
-                first is not None
-                and calendar
-                and not dated
-                and _UNIX_SECONDS < values[first] < 1e10
-            ):
-                day = datetime.fromtimestamp(values[first], UTC).isoformat()
+            counted = first is not None and calendar and not dated
+            if counted and _UNIX_SECONDS < (unix := min(map(values.__getitem__, part))) < 1e10:
+                day = datetime.fromtimestamp(unix, UTC).isoformat()
             dates.append(None if as_number(day) else date_in(day, self.date_order))
         return dates
 
@@ -198,8 +194,6 @@ def _kind(text: str) -> str | None:
 
 
 def _text(cell: Any) -> str:
-    if type(cell) is float and cell >= 0.001:
-        return text_of(cell)
     text = text_of(cell).strip("[]()'")
     if len(text) == 11 and _TIMECODE.fullmatch(text):
         return without_frames(text)
