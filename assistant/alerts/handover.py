@@ -12,11 +12,15 @@ from assistant.speech.lexicon import word_set
 from assistant.speech.naming import Names, mentions
 from assistant.speech.words import words_of
 
+STILL_THEIRS = 0.8  # of the words
+
+_WITH_QUESTIONS, _LONGEST = 720.0, 1800.0  # seconds after which a turn covers no new hold
 _JUDGED_AFTER = 75.0  # seconds of a hold; shorter ones concern no alert
 _LAPSES_AFTER = 150.0  # seconds without a word from the person; until then, questions are to them
 _NAME_REACH, _PHRASE_REACH = 70, 45  # words before a hold in which its handover may lie
 _BYSTANDERS = 15  # words that third parties may say between an unnamed handover and the hold
 _CHAIRING = 4  # points that make a chair: two for opening an item, one for a handover or thanks
+_CO_CHAIR = 0.7  # of the most that anyone has
 _THANKS = word_set("thank thanks gracias merci danke grazie obrigado obrigada")
 # A name after these is not being called on.
 _LOOKING_BACK = re.compile(
@@ -67,6 +71,8 @@ class Handovers:
         person = hold.person
         if self._judged.get(person) is not hold.start:
             self._judged[person] = hold.start
+            if (turn := self.turn_of(person)) and self._is_over(person, turn):
+                del self._turns[person]
             if not self.turn_of(person) and self._was_given(hold):
                 before = floor.words_by[person] - hold.words
                 self._turns[person] = Turn(hold.start, before, floor.clock)
@@ -85,7 +91,7 @@ class Handovers:
         if self._group.chairs:
             return person in self._group.chairs
         own = self._chairing[person]
-        return own >= _CHAIRING and 2 * own >= self._most_chairing
+        return own >= _CHAIRING and own >= _CO_CHAIR * self._most_chairing
 
     def is_entitled(self, person: str) -> bool:
         """Whether it is this person's place to speak at length now."""
@@ -94,6 +100,17 @@ class Handovers:
             or self._group.role(person) == "presenter"
             or self.is_chair(person)
         )
+
+    def is_still_theirs(self, person: str, turn: Turn) -> bool:
+        """Whether a turn is still mostly this person speaking, and has not become a discussion."""
+        floor = self._floor
+        own = floor.words_by[person] - turn.words_before
+        return own >= STILL_THEIRS * (floor.words - turn.start.words)
+
+    def _is_over(self, person: str, turn: Turn) -> bool:
+        """Or else one handover would excuse a talkative person for the rest of the meeting."""
+        age = self._floor.clock - turn.start.clock
+        return age > _LONGEST or (age > _WITH_QUESTIONS and not self.is_still_theirs(person, turn))
 
     def _notice_chairing(self, fragment: Fragment) -> None:
         floor, speaker = self._floor, fragment.speaker

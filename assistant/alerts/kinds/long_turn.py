@@ -1,10 +1,9 @@
 """Someone whose place it is to speak has been speaking for long. It is about time, not fault."""
 
 from assistant.alerts.floor import Hold, Moment
+from assistant.alerts.handover import STILL_THEIRS
 from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
 from assistant.alerts.kinds.dominating import SPEAKING
-
-_STILL_THEIRS = 0.8  # of the words; with fewer it has become a discussion
 
 
 class LongTurn(Kind):
@@ -42,8 +41,6 @@ class LongTurn(Kind):
 def _start(scene: Scene, hold: Hold) -> Moment | None:
     """When the floor was given, or else when it was last taken, if it has been theirs since."""
     floor, turn = scene.floor, scene.handovers.turn_of(hold.person)
-    if turn is not None:
-        own = floor.words_by[hold.person] - turn.words_before
-        if own >= _STILL_THEIRS * (floor.words - turn.start.words):
-            return turn.start
-    return hold.start if hold.words >= _STILL_THEIRS * (floor.words - hold.start.words) else None
+    if turn is not None and scene.handovers.is_still_theirs(hold.person, turn):
+        return turn.start
+    return hold.start if hold.words >= STILL_THEIRS * (floor.words - hold.start.words) else None

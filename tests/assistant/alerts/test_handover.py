@@ -64,6 +64,12 @@ def test_answering_questions_is_part_of_the_turn_but_a_later_speech_is_not():
     assert after(*turn, "BCD" * 30, speaker="A", minutes=4) == ["dominating"]
 
 
+def test_one_handover_does_not_cover_a_whole_discussion():
+    discussion = ("A" * 30 + "BC" * 6) * 7
+    turn = ("B", "Ana, go ahead."), MONOLOGUE * 2
+    assert after(*turn, discussion, speaker="A", minutes=4)[-1] == "dominating"
+
+
 def test_after_ten_minutes_the_host_is_told_the_time():
     talk = script(EVEN, ("B", "Ana, go ahead."), MONOLOGUE * 12, "B" * 20)
     raised, cleared = alerts_of(talk)
