@@ -74,7 +74,7 @@ def measure() -> Iterator[Row]:
 def _at_last_window(messages: list[Message]) -> tuple[Tracker, WindowEvent]:
     kept = _Kept()
     meeting, vector = Meeting(forecaster=kept), np.ones(1, np.float32)
-    events = (event for message in messages for event in meeting.handle(message, vector))
+    events = [event for message in messages for event in meeting.handle(message, vector)]
     return kept.tracker, [event for event in events if isinstance(event, WindowEvent)][-1]
 
 
