@@ -68,9 +68,9 @@ def _columns(rows: list[Row]) -> dict[str, list[str]]:
     if "join" not in roles:
         roles |= dict(zip(("join", "leave"), timed, strict=False))
     # Older Teams reports have a row for each join and each leave, and a column that says which.
-    others = [i for i in range(len(cells)) if i not in roles.values() and len({*cells[i]}) <= 3]
-    if len(timed) == 1 and "leave" not in roles and others:
-        roles["action"] = others[0]
+    kinds = {i: len({*each}) for i, each in enumerate(cells) if i not in roles.values()}
+    if len(timed) == 1 and "leave" not in roles and (varied := [i for i in kinds if kinds[i] > 1]):
+        roles["action"] = min(varied, key=kinds.__getitem__)
     column = {
         role: list(map(text_of, column_of(body, roles.get(role))))
         for role in (*_HEADINGS, "action")
@@ -97,7 +97,8 @@ def _stays(column: dict[str, list[str]], date_order: str | None) -> dict[str, li
         stays = found.setdefault(name, [])
         if (time := times[index]) is None:
             continue
-        if action in joins and not action.lower().startswith("left"):
+        is_away = bool(stays) and stays[-1][1] < inf
+        if (action in joins or is_away) and not action.lower().startswith("left"):
             stays.append((time, max(time, times[index + len(names)] or inf)))
         elif stays:
             stays[-1] = stays[-1][0], time

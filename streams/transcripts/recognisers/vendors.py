@@ -63,7 +63,7 @@ def deepgram_segments(results: Record) -> list[Record]:
 
 def words_by_turn(document: Record) -> list[Record]:
     """Speechmatics' first format, IBM and some editors list the words, and apart who spoke when."""
-    turns = next(filter(None, (_list(document.get(key)) for key in _TURN_LISTS)), [{}])
+    turns: list[Any] = next(filter(None, (_list(document.get(key)) for key in _TURN_LISTS)), [{}])
     first = object_of(turns[0])
     if first.keys().isdisjoint(_BEGINS) or first.keys() & {*WORD_LISTS} or field_of(first, "text"):
         return []

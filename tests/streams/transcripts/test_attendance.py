@@ -144,3 +144,12 @@ def test_reports_of_other_shapes_and_languages(report):
     assert story(attendees=report.format(*times).encode()) == (
         ["+Ana Li", "+Bo", "Ana Li", "+Cy", "Bo", "-Cy", "Ana Li"]
     )
+
+
+def test_someone_who_was_there_before_the_report_began_can_leave_and_come_back():
+    rows = [("Ana Li", "Joined before", 0), ("Cy", "JOINED BEFORE", 0), ("Cy", "Left", 2)]
+    rows += [("Bo", "Joined before", 0), ("Cy", "Joined", 10)]
+    report = "Full Name,User Action,Timestamp\n" + "".join(
+        f"{name},{action},2031-03-04 10:{minute:02}:00\n" for name, action, minute in rows
+    )
+    assert story(attendees=report.encode())[3:] == ["Ana Li", "-Cy", "Bo", "+Cy", "Ana Li"]
