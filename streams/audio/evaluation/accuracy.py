@@ -32,10 +32,11 @@ class Layout(NamedTuple):
     seconds: float
 
 
+# Stretches in which every reader gets to speak.
 TWO = Layout(range(2), "ES2002a", 300, 160)
-FOUR = Layout(range(2, 6), "ES2002a", 500, 220)
+FOUR = Layout(range(2, 6), "ES2002a", 700, 220)
 FOUR_INTERRUPTING = Layout(range(2, 6), "TS3005d", 900, 220)
-EIGHT = Layout(range(6, 14), "ES2013d", 300, 300)
+EIGHT = Layout(range(6, 14), "ES2013d", 900, 300)
 
 _CHUNK_BYTES = BYTES_PER_SECOND * 2 // 5
 _HEADER = (
