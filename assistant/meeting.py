@@ -1,7 +1,7 @@
 """One meeting, from messages to events and state. Serving, analysis and training all run this."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -22,7 +22,7 @@ from assistant.measures.graphs import Graphs
 from assistant.messages import Correct, Dismiss, Message, Mute, Retract, text_of
 from assistant.speech.fragment import Vector
 from assistant.state import History, State
-from assistant.transcript import Description, Entry, Roster, Transcript
+from assistant.transcript import Description, Embedding, Entry, Roster, Transcript
 
 _BATCH = 4096  # messages embedded together by `run`
 
@@ -114,14 +114,23 @@ class Meeting:
             raise TypeError("`run` takes messages: give a data frame to `streams.tables.analyze`")
         remaining = iter(messages)
         while batch := list(islice(remaining, _BATCH)):
-            texts = [text for message in batch if (text := text_of(message))]
-            encoder = self._vectors.encoder_after(batch) if texts else None
-            vectors = iter(encoder.encode(texts) if encoder else ())
-            for message in batch:
-                if encoder and text_of(message):
-                    yield from self._finish(self.hear(message, next(vectors), encoder=encoder.name))
-                else:
-                    yield from self.handle(message)
+            yield from self.run_embedded(batch, self.embed(batch))
+
+    def embed(self, messages: Sequence[Message]) -> list[Embedding | None]:
+        """The first half of `run`, which can go on while another meeting is in its second."""
+        texts = [text for message in messages if (text := text_of(message))]
+        if not texts:
+            return [None] * len(messages)
+        encoder = self._vectors.encoder_after(messages)
+        vectors = iter(encoder.encode(texts))
+        return [(next(vectors), encoder.name) if text_of(each) else None for each in messages]
+
+    def run_embedded(
+        self, messages: Iterable[Message], embeddings: Iterable[Embedding | None]
+    ) -> Iterator[Event]:
+        for message, embedding in zip(messages, embeddings, strict=True):
+            vector, encoder = embedding or (None, None)
+            yield from self._finish(self.hear(message, vector, encoder=encoder))
 
     def state(self, until: int | None = None) -> State:
         """How things stand, or how they stood after the first `until` lines."""

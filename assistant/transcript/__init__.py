@@ -2,6 +2,6 @@
 
 from assistant.transcript.description import Description
 from assistant.transcript.roster import Identity, Roster
-from assistant.transcript.transcript import Entry, Transcript
+from assistant.transcript.transcript import Embedding, Entry, Transcript
 
-__all__ = ["Description", "Entry", "Identity", "Roster", "Transcript"]
+__all__ = ["Description", "Embedding", "Entry", "Identity", "Roster", "Transcript"]

@@ -3,10 +3,12 @@
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, NamedTuple
 
 from assistant.events import Event
 from assistant.messages import Describe, Message, text_of
+from assistant.transcript import Embedding, Transcript
 from streams.transcripts import Recording
 
 if TYPE_CHECKING:
@@ -33,7 +35,6 @@ def as_sent(recording: Recording) -> list[Message]:
 def as_corrected(recording: Recording) -> list[Message]:
     """Messages whose events need no correcting: names are final, and the language is known."""
     from assistant.speech.language import detect_language
-    from assistant.transcript import Transcript
 
     transcript = Transcript.of(recording.messages)
     messages = list(transcript.messages())
@@ -52,12 +53,28 @@ def analysed(
     from assistant.series.usual import usual_shares
 
     by_date: dict[str, list[tuple[str, dict[str, float]]]] = defaultdict(list)
-    for recording in recordings:
-        meeting, series, date = new_meeting(recording.id), recording.series, recording.date
+    for recording, meeting, messages, embeddings in _embedded(recordings, new_meeting, messages_of):
+        series, date = recording.series, recording.date
         if series and date:
             earlier = [shares for day, shares in by_date[series] if day < date]
             meeting.handle(Describe(usual_shares=usual_shares(earlier) or None))
-        yield Analysed(meeting, meeting.run(messages_of(recording)), recording)
+        yield Analysed(meeting, meeting.run_embedded(messages, embeddings.result()), recording)
         if series and date:
             shares = {each.name: each.share for each in meeting.state().people if each.in_group}
             insort(by_date[series], (date, shares), key=lambda dated: dated[0])
+
+
+def _embedded(
+    recordings: Iterable[Recording],
+    new_meeting: Callable[[str], "Meeting"],
+    messages_of: Callable[[Recording], list[Message]],
+) -> Iterator[tuple[Recording, "Meeting", list[Message], Future[list[Embedding | None]]]]:
+    """Each recording, once the next is being embedded: analysing alone would leave cores idle."""
+    with ThreadPoolExecutor(1, "embedder") as thread:
+        waiting = []
+        for recording in recordings:
+            meeting, messages = new_meeting(recording.id), messages_of(recording)
+            waiting.append((recording, meeting, messages, thread.submit(meeting.embed, messages)))
+            if len(waiting) > 1:
+                yield waiting.pop(0)
+        yield from waiting

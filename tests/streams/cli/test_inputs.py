@@ -18,12 +18,13 @@ def run(*arguments, **options):
 
 def test_a_folder_is_read_with_progress_and_one_bad_file_loses_nothing(tmp_path):
     (tmp_path / "old").mkdir()
-    for name in ("sync.txt", "old/sync.vtt", ".hidden.txt", "~$sync.docx", "video.mp4"):
+    for name in ("sync.txt", "old/sync.vtt", ".hidden.txt", "~$sync.docx", "slides.key"):
         (tmp_path / name).write_text("Ana: Hi.")
+    (tmp_path / "video.mp4").write_text("Ana: Hi.")  # recordings are read too, and this is none
     (tmp_path / "bad.json").write_text('{"segments": [')
     done = run(tmp_path)
     assert (done.exit_code, done.stdout) == (1, "sync sync-2\n")
-    for expected in ("[3/3]", "bad.json: malformed JSON", "passed over (.mp4)"):
+    for expected in ("[4/4]", "video.mp4: ", "bad.json: malformed JSON", "passed over (.key)"):
         assert expected in done.stderr
 
 
