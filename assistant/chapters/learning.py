@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.chapters.features import CUES, Floats, features_of
-from assistant.chapters.lines import Lines
+from assistant.chapters.lines import Lines, Traits
 from assistant.chapters.model import DEPTH, Model
 
 _FOLDS = 4
@@ -35,7 +35,9 @@ class Example(NamedTuple):
 
     def untimed(self) -> Lines:
         bare = copy(self.lines)
-        bare.traits = [traits._replace(pause=0.0, is_timed=False) for traits in bare.traits]
+        bare.traits = [
+            Traits(*traits)._replace(pause=0.0, is_timed=False) for traits in bare.traits
+        ]
         return bare
 
 

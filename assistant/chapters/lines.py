@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
+import msgspec
+
 from assistant.speech.chairing import announces, concludes, invites, starts_item
 from assistant.speech.fragment import Vector
 from assistant.speech.pace import speaking_time
@@ -16,7 +18,8 @@ _LONG_WORD = 6  # letters
 _JUST_NOW, _LONG_AGO = 90.0, 300.0
 
 
-class Line(NamedTuple):
+# A server keeps millions of lines and traits, which the garbage collector must not have to visit.
+class Line(msgspec.Struct, gc=False):
     speaker: str | None
     text: str
     start: float | None
@@ -59,7 +62,7 @@ class Lines:
         self.positions: list[float] = []
         self.speakers: list[str | None] = []
         self.vectors: list[Vector] = []
-        self.traits: list[Traits] = []
+        self.traits: list[tuple[float, ...]] = []  # each a `Traits`
 
         self._turns: Counter[str | None] = Counter()
         self._announcements: Counter[str | None] = Counter()
@@ -83,7 +86,7 @@ class Lines:
         if len(words) < _FEWEST_WORDS:
             self._short_lines += 1
         else:
-            self.traits.append(self._traits(speaker, text, words, is_timed))
+            self.traits.append(tuple(self._traits(speaker, text, words, is_timed)))
             self.numbers.append(len(self.all))
             self.positions.append(self.position)
             self.speakers.append(speaker)

@@ -1,7 +1,6 @@
 """What was said and by whom, with every correction applied."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, assert_never
 
 import msgspec
@@ -47,9 +46,8 @@ if TYPE_CHECKING:
 Embedding = tuple["Vector", str | None]  # with its model's name, where that is known
 
 
-@dataclass(eq=False, slots=True)
-class Entry:
-    """One step of the meeting, and whose it is."""
+class Entry(msgspec.Struct, eq=False, gc=False):
+    """One step of the meeting, and whose it is. A server keeps too many to search for garbage."""
 
     sent: Step
     identity: Identity | None = None
