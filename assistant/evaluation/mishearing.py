@@ -24,7 +24,7 @@ class Errors(NamedTuple):
     unknown_speaker: float = 0
 
 
-# As measured in docs/listening.md.
+# Of the order measured in docs/listening.md.
 HEARING = {
     "no errors": Errors(),
     "own microphones": Errors(words=0.26, wrong_speaker=0.01),

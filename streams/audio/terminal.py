@@ -69,7 +69,7 @@ class _Notices:
             return
         if step := news.loading:
             self.say(
-                f"{step.what}: {10 * step.done // step.total:.0f}0%"
+                f"{step.what}: {10 * (10 * step.done // step.total):.0f}%"
                 if step.total
                 else f"{step.what}."
             )
