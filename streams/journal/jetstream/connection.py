@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import nats
 from nats.aio.client import Client
-from nats.js.errors import APIError, NotFoundError
+from nats.js.errors import APIError, KeyWrongLastSequenceError, NotFoundError
 from nats.js.kv import KeyValue
 
 from assistant.errors import InputError
@@ -95,7 +95,7 @@ class NatsConnection:
         while True:
             try:
                 return await request()
-            except NotFoundError:
+            except (NotFoundError, KeyWrongLastSequenceError):  # answers, for the caller
                 raise
             except nats.errors.Error as error:
                 if isinstance(error, APIError) and error.err_code in _NO_SPACE:

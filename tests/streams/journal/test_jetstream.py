@@ -17,6 +17,13 @@ from tests.streams.servers import eventually
 RACES = int(os.environ.get("MEETING_RACES", "30"))
 
 
+async def test_racing_to_make_a_note_gives_everyone_the_same(tmp_path):
+    with nats_nodes(tmp_path, 1) as (_, url):
+        async with open_journal(nats=url, serving=True) as journal:
+            notes = await asyncio.gather(*(journal.note("key", b"%d" % n) for n in range(8)))
+    assert len(set(notes)) == 1
+
+
 async def test_racing_owners_lose_and_double_nothing(tmp_path):
     """In each round three servers, on three nodes, claim one meeting and write at once."""
     rng, acknowledged, fenced = random.Random(0), {}, 0
