@@ -89,6 +89,11 @@ class Meeting:
         return self._vectors.encoder
 
     @property
+    def encoder_name(self) -> str:
+        """That model's name, which takes no loading."""
+        return self._vectors.encoder_name
+
+    @property
     def graphs(self) -> Graphs:
         return self._current().graphs
 

@@ -4,6 +4,8 @@ from collections import Counter, deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import msgspec
+
 from assistant.limits import WINDOW_ACTS
 from assistant.speech.fragment import Fragment
 from assistant.speech.pace import speaking_time
@@ -25,7 +27,7 @@ class Moment(NamedTuple):
     words: int
 
 
-class Said(NamedTuple):
+class Said(msgspec.Struct, frozen=True, gc=False):
     speaker: str
     text: str
     words: int

@@ -110,7 +110,7 @@ class Line(msgspec.Struct, gc=False):
         return self.start if self.end is None else self.end
 
 
-class PastWindow(msgspec.Struct, kw_only=True):
+class PastWindow(msgspec.Struct, kw_only=True, gc=False):
     """A full window. Its maps leave out those who have not spoken yet."""
 
     window: int

@@ -134,7 +134,9 @@ class HostedMeeting(LoadedMeeting):
 
     async def _work(self) -> list[Event]:
         meeting, events = self._meeting, []
-        await self._choose_encoder()  # a change of language always leaves work to do
+        # A change of language always leaves work to do.
+        if self._encoder is None or self._encoder.name != meeting.encoder_name:
+            await self._choose_encoder()
         while meeting.work_due:
             with metrics.window_seconds.time():
                 events += await self._models.run(meeting.id, meeting.work, heavy=meeting.stale)
