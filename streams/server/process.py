@@ -1,13 +1,13 @@
 """Setting a process up to be a server."""
 
 import asyncio
-import gc
 import signal
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from streams.server.app import running_services
+from streams.server.collector import short_collections
 from streams.server.logs import configure_logging
 from streams.server.settings import Settings
 from streams.server.sharing import sharing_notice
@@ -17,17 +17,14 @@ def serve_until_stopped(settings: Settings, when_ready: Callable[[str], Awaitabl
     """Serve until SIGTERM or Ctrl-C, then drain. `when_ready` is given the server's address."""
     configure_logging()
     allow_many_sockets()
-    # A full collection stops every meeting, for half a second with a thousand of them. These make
-    # one due after about a million more objects are alive, instead of every few seconds.
-    gc.set_threshold(10_000, 5, 20)
 
     async def main() -> None:
         async with running_services(settings) as services:
-            gc.freeze()  # the models never become garbage, so collections need not visit them
-            await when_ready(services.site.url)
-            if settings.share:
-                print(await sharing_notice(services), file=sys.stderr)
-            await asyncio.Future()
+            with short_collections():
+                await when_ready(services.site.url)
+                if settings.share:
+                    print(await sharing_notice(services), file=sys.stderr)
+                await asyncio.Future()
 
     def stop(*_: object) -> None:
         if not task.cancelling():
