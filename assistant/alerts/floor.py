@@ -114,7 +114,7 @@ class Floor:
         if fragment.opens:
             self.recent.append(said)
         elif self.recent and self.recent[-1].speaker == said.speaker:
-            self.recent[-1] = said._replace(words=self.recent[-1].words + said.words)
+            self.recent[-1] = Said(said.speaker, said.text, self.recent[-1].words + said.words)
         self._contest(said, fragment.opens)
 
     def _pause(self, start: float | None) -> None:
