@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -74,7 +75,7 @@ def _matches(words: dict[str, list[str]]) -> Iterator[tuple[str, str, bool]]:
             yield by_letters[form][0], by_letters[full.pop()][0], False
 
     long = [letters for letters in by_letters if len(letters) >= _SHORTEST_MISSPELT]
-    distances = process.cdist(long, long, scorer=OSA.distance, score_cutoff=1, dtype="int8")
+    distances = process.cdist(long, long, scorer=OSA.distance, score_cutoff=1, dtype=np.int8)
     for one, other in zip(*(distances == 1).nonzero(), strict=True):
         if not re.search(r"\d", long[one] + long[other]):
             yield by_letters[long[one]][0], by_letters[long[other]][0], False
