@@ -96,6 +96,9 @@ class Target:
         for meeting in _ids(self._stem, date.fromtimestamp(now)):
             claimant = await journal.note(_claim_key(meeting))
             if claimant is None:
+                # Another connection of this call may have claimed an earlier id meanwhile.
+                if claimed := await self.going_on(journal, now):
+                    return claimed
                 claimant = _TAKEN if await journal.summary(meeting) else self._owner
                 if await journal.note(_claim_key(meeting), claimant) == self._owner:
                     break
