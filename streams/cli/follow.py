@@ -14,7 +14,7 @@ from streams.cli.inputs import Failures
 from streams.cli.options import client_options, setting, together
 from streams.terminal import tell
 from streams.transcripts.jsonl import bounded_lines
-from streams.transcripts.recording import meeting_id
+from streams.transcripts.naming import meeting_id
 
 _PATIENCE_SECONDS = 300
 

@@ -12,7 +12,12 @@ from msgspec.structs import replace
 from assistant.errors import InputError
 from assistant.messages import Describe, End, Message, Utterance
 from streams.client import Client, ClientError, Publisher
-from streams.recordings import fingerprint_of, naming, numbered_ids, unnamed
+from streams.fingerprints import (
+    fingerprint_message,
+    fingerprint_of,
+    numbered_ids,
+    without_fingerprint,
+)
 from streams.transcripts import pace
 
 _TAKEN = ("id_conflict", "meeting_ended", "meeting_importing")
@@ -105,7 +110,7 @@ class Replay:
         is_silent = not (publisher.recording or publisher.utterances or publisher.already_ended)
         if not (publisher.is_new or (is_silent and self._named and meeting == self._wanted)):
             return False
-        await publisher.send(naming(fingerprint))
+        await publisher.send(fingerprint_message(fingerprint))
         await publisher.flush()
         return True
 
@@ -175,7 +180,7 @@ def _for(publisher: Publisher, message: Message) -> Message:
     """A meeting that was there before keeps its title, date and series."""
     if isinstance(message, Describe) and not publisher.is_new:
         message = replace(message, title=UNSET, date=UNSET, series=UNSET)
-    return unnamed(message)
+    return without_fingerprint(message)
 
 
 def _already_ended(meeting: str) -> InputError:

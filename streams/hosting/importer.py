@@ -14,6 +14,7 @@ from typing import NamedTuple, Protocol
 
 from assistant.errors import InputError
 from assistant.messages import Message
+from streams.fingerprints import fingerprinted, numbered_ids
 from streams.hosting.batch import Arrival, Batch, first_batch
 from streams.hosting.catalogue import Catalogue
 from streams.hosting.catalogue.cards import contents_of
@@ -22,7 +23,6 @@ from streams.hosting.shared_models import SharedModels
 from streams.journal import FencedError, Journal, StorageError, WriteClaim
 from streams.journal.base import IMPORT_NOTE
 from streams.journal.records import now_ms
-from streams.recordings import fingerprinted, numbered_ids
 
 _RENEW_SECONDS = 10
 _LAPSE_SECONDS = 120  # longer than a server waits for NATS

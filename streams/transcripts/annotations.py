@@ -8,8 +8,8 @@ from html import unescape
 
 from streams.transcripts.dates import date_in
 from streams.transcripts.errors import quoted, unreadable
+from streams.transcripts.parsed import Cue, ParsedTranscript
 from streams.transcripts.people import person_of
-from streams.transcripts.transcript import Cue, Transcript
 from streams.transcripts.words import Word, runs
 
 _STM_LINE = re.compile(
@@ -49,7 +49,7 @@ def annotation_format(start: str) -> str | None:
     return "stm" if len(found) > 1 and all(found) and "<NA>" not in start else None
 
 
-def _read_elan(text: str) -> list[Transcript]:
+def _read_elan(text: str) -> list[ParsedTranscript]:
     from rustling.elan import ELAN
 
     with _parsing("ELAN"):
@@ -67,7 +67,7 @@ def _read_elan(text: str) -> list[Transcript]:
     return [_from_tiers(found)]
 
 
-def _read_textgrid(text: str) -> list[Transcript]:
+def _read_textgrid(text: str) -> list[ParsedTranscript]:
     from rustling.textgrid import IntervalTier, TextGrid
 
     # The library garbles all but ASCII in this format, so the rest passes through it escaped.
@@ -87,7 +87,7 @@ def _read_textgrid(text: str) -> list[Transcript]:
     return [_from_tiers(found)]
 
 
-def _read_cha(text: str) -> list[Transcript]:
+def _read_cha(text: str) -> list[ParsedTranscript]:
     from rustling.chat import CHAT
 
     with _parsing("CHAT"):
@@ -102,13 +102,13 @@ def _read_cha(text: str) -> list[Transcript]:
         words = " ".join(_CHAT_MARK.sub(" ", each.audible or "").split())
         speaker = None if each.participant in nobody else each.participant
         cues.append(Cue(place, speaker, words, _seconds(start), _seconds(end)))
-    transcript = Transcript.of(cues, "utterance")
+    transcript = ParsedTranscript.of(cues, "utterance")
     dated = re.search(r"^@Date:(.*)", text, re.MULTILINE)
     transcript.date = dated and date_in(dated[1])
     return [transcript]
 
 
-def _read_stm(text: str) -> list[Transcript]:
+def _read_stm(text: str) -> list[ParsedTranscript]:
     recordings: dict[str, list[Cue]] = {}
     for place, line in enumerate(map(str.strip, text.split("\n")), 1):
         if found := _STM_LINE.fullmatch(line):
@@ -120,12 +120,12 @@ def _read_stm(text: str) -> list[Transcript]:
             raise unreadable(f"line {place}: {quoted(line)} is not a line of STM")
     transcripts = []
     for name, cues in recordings.items():
-        transcripts.append(transcript := Transcript.of(cues))
+        transcripts.append(transcript := ParsedTranscript.of(cues))
         transcript.conversation, transcript.order = name, "time"
     return transcripts
 
 
-def _from_tiers(tiers: list[Tier]) -> Transcript:
+def _from_tiers(tiers: list[Tier]) -> ParsedTranscript:
     """Each person's speech is on one tier: the one with the longest annotations, if several."""
     chosen: dict[str | None, tuple[str, list[Word]]] = {}
     for name, participant, annotations in tiers:
@@ -147,7 +147,7 @@ def _from_tiers(tiers: list[Tier]) -> Transcript:
     others = [name for name, _, said in tiers if name not in used and any(w.text for w in said)]
     notes = [f"tiers passed over, as not speech: {', '.join(map(quoted, others[:10]))}"]
     cues = (Cue(place, *each) for place, each in enumerate(words, 1))
-    return Transcript.of(cues, "annotation", notes if others else ())
+    return ParsedTranscript.of(cues, "annotation", notes if others else ())
 
 
 def _length(annotations: list[Word]) -> float:
@@ -170,7 +170,7 @@ def _parsing(kind: str) -> Iterator[None]:
         raise unreadable(f"it is not an intact {kind} file ({str(error)[:200]})") from None
 
 
-READERS: dict[str | None, Callable[[str], list[Transcript]]] = {
+READERS: dict[str | None, Callable[[str], list[ParsedTranscript]]] = {
     "eaf": _read_elan,
     "textgrid": _read_textgrid,
     "cha": _read_cha,

@@ -21,10 +21,10 @@ from streams.transcripts.limits import MAX_FILE_BYTES
 from streams.transcripts.media import is_media, transcribed
 from streams.transcripts.naming import Naming, UniqueIds, naming_of, shortened
 from streams.transcripts.options import ReadOptions
+from streams.transcripts.parsed import ParsedTranscript
 from streams.transcripts.people import name_people
 from streams.transcripts.recording import Recording
 from streams.transcripts.tables.rows import read_rows
-from streams.transcripts.transcript import Transcript
 
 _BY_CONTENT = ReadOptions()
 
@@ -107,7 +107,7 @@ def read_table(
     attendance = _attendance(None, None, options)
     with _reading(name):
         transcripts = read_rows(columns, list(enumerate(rows, 1)), options, "row")
-        naming = Naming(name, shortened(name), None, None, telling=True)
+        naming = Naming(name, shortened(name), None, None, is_specific=True)
         return _recordings(transcripts, naming, None, options, attendance)
 
 
@@ -165,7 +165,7 @@ def _parsed(
 
 
 def _recordings(
-    transcripts: list[Transcript],
+    transcripts: list[ParsedTranscript],
     naming: Naming,
     digest: str | None,
     options: ReadOptions,
@@ -187,7 +187,7 @@ def _recordings(
     recordings = []
     for each in transcripts:
         part = each.conversation if many else None
-        title = naming.title if naming.telling else each.title or naming.title
+        title = naming.title if naming.is_specific else each.title or naming.title
         facts = {
             "title": shortened(f"{title or ''} {part or ''}"),
             "date": each.date or date,
@@ -205,7 +205,9 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
-def _chosen(transcripts: list[Transcript], conversation: str | None) -> list[Transcript]:
+def _chosen(
+    transcripts: list[ParsedTranscript], conversation: str | None
+) -> list[ParsedTranscript]:
     if conversation is None:
         return transcripts
     if chosen := [each for each in transcripts if each.conversation == conversation]:
@@ -213,7 +215,7 @@ def _chosen(transcripts: list[Transcript], conversation: str | None) -> list[Tra
     raise _choose(f"it has no conversation {quoted(conversation)}", transcripts)
 
 
-def _choose(cause: str, transcripts: list[Transcript]) -> ReadError:
+def _choose(cause: str, transcripts: list[ParsedTranscript]) -> ReadError:
     names = [each.conversation for each in transcripts[:1000] if each.conversation]
     known = f"its conversations include {', '.join(map(quoted, names[:10]))}"
     return unreadable(f"{cause}: {known if names else 'it names none'}", "conversation", names)

@@ -14,7 +14,7 @@ from streams.transcripts.options import FORMATS
 # What a folder is searched for. A file that is named outright may end in anything.
 _TRANSCRIPTS = {f".{name}" for name in (*FORMATS, "ndjson", "txt", "md", "xlsm", "nlp")}
 _CHAT = re.compile(r"(?i:(?:^|[\W_]|new)chat)(?: ?\(\d+\))?\.txt$")
-_PAPERWORK = re.compile(
+_OTHER_DOCUMENTS = re.compile(
     r"(?:readme|licen[cs]e|changelog)(?:\.\w+)?|participants_\d.*|.*attendance ?(?:report|list).*",
     re.IGNORECASE,
 )
@@ -41,7 +41,9 @@ def contents_of(folder: Path) -> Contents:
         hidden = any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
         if hidden or not file.is_file() or _CHAT.search(file.name):
             continue
-        if file.suffix.lower() not in _TRANSCRIPTS | SUFFIXES or _PAPERWORK.fullmatch(file.name):
+        if file.suffix.lower() not in _TRANSCRIPTS | SUFFIXES or _OTHER_DOCUMENTS.fullmatch(
+            file.name
+        ):
             others.append(file)
         else:
             call = call_of(file) if is_recording(file) and file in tracks(file.parent) else file
@@ -85,7 +87,7 @@ def _transcripts(files: Iterable[Path]) -> list[Path]:
         for f in files
         if f.suffix.lower() in _TRANSCRIPTS
         and not _CHAT.search(f.name)
-        and not _PAPERWORK.fullmatch(f.name)
+        and not _OTHER_DOCUMENTS.fullmatch(f.name)
     ]
     # Zoom saves a call's captions as well as its transcript.
     if any(file.name.endswith(".transcript.vtt") for file in found):

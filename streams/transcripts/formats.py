@@ -17,8 +17,9 @@ from streams.transcripts.limits import HEAD_CHARS, MAX_LINES
 from streams.transcripts.media import SIGNATURE
 from streams.transcripts.office import docx_text, unzipped, word_part
 from streams.transcripts.options import ReadOptions
+from streams.transcripts.parsed import ParsedTranscript, with_notes
 from streams.transcripts.plausibility import check_letters
-from streams.transcripts.recognisers.documents import read_json
+from streams.transcripts.recognisers.segments import read_json
 from streams.transcripts.tables.cells import Row
 from streams.transcripts.tables.delimited import (
     even_separator,
@@ -27,7 +28,6 @@ from streams.transcripts.tables.delimited import (
     rows_of,
 )
 from streams.transcripts.tables.workbook import read_workbook, sheets_of
-from streams.transcripts.transcript import Transcript, with_notes
 
 _ZIP = b"PK\x03\x04"
 _OTHER_FILES = {
@@ -55,7 +55,7 @@ _HALF_CHARACTER = re.compile(rb"(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4
 _HEAD_LINES = 200
 
 
-def read_transcripts(data: bytes, options: ReadOptions) -> list[Transcript]:
+def read_transcripts(data: bytes, options: ReadOptions) -> list[ParsedTranscript]:
     kind = options.input_format
     if kind is None and data.startswith(_ZIP):
         with unzipped(data) as archive:
@@ -70,7 +70,7 @@ def read_transcripts(data: bytes, options: ReadOptions) -> list[Transcript]:
     return with_notes(_read_text(text, kind, options), guessed)
 
 
-def read_growing(data: bytes, options: ReadOptions) -> Transcript:
+def read_growing(data: bytes, options: ReadOptions) -> ParsedTranscript:
     """A caption file that may be empty so far, or cut off at any byte."""
     if options.encoding is None and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = data[:-3] + _HALF_CHARACTER.sub(b"", data[-3:])
@@ -83,7 +83,7 @@ def read_growing(data: bytes, options: ReadOptions) -> Transcript:
     if _is_captions(_head("\n".join(lines))):
         return read_captions(lines)
     if "".join(lines).strip("0123456789") == "":  # the first cue's number
-        return Transcript()
+        return ParsedTranscript()
     # A header with nothing under it yet would be taken for speech.
     while lines and re.fullmatch(r"(?:\[.*\] +[\d:]+)?", lines[-1]):
         lines.pop()
@@ -114,7 +114,7 @@ def _text_of(data: bytes, options: ReadOptions) -> tuple[str, list[str]]:
     return decoded(data, options.encoding or ("utf-8" if b"@UTF8" in data[:20] else None))
 
 
-def _read_text(text: str, kind: str | None, options: ReadOptions) -> list[Transcript]:
+def _read_text(text: str, kind: str | None, options: ReadOptions) -> list[ParsedTranscript]:
     if fence := _FENCE.match(text):  # pasted from a chat or a wiki; line numbers are kept
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     kind = kind or _declared_format(text)
@@ -142,7 +142,7 @@ def _read_text(text: str, kind: str | None, options: ReadOptions) -> list[Transc
     return _read_unheaded(text, options)
 
 
-def _read_unheaded(text: str, options: ReadOptions) -> list[Transcript]:
+def _read_unheaded(text: str, options: ReadOptions) -> list[ParsedTranscript]:
     """Even columns are a table, unless they have no known headings and read well as turns."""
     separator = even_separator(text)
     if separator is None:
@@ -171,7 +171,7 @@ def _declared_format(text: str) -> str | None:
     return "jsonl" if _TWO_OBJECTS.match(text) else "json" if _JSON.match(text) else None
 
 
-def _read_json(text: str, options: ReadOptions) -> list[Transcript]:
+def _read_json(text: str, options: ReadOptions) -> list[ParsedTranscript]:
     try:
         document: Any = parse_json(text)
     except InputError as error:

@@ -15,15 +15,15 @@ from assistant.messages import Message, Utterance, parse_json, to_message
 from streams.transcripts.errors import at, noted, unreadable
 from streams.transcripts.limits import MAX_LINE_BYTES
 from streams.transcripts.options import ReadOptions
-from streams.transcripts.recognisers.documents import read_records
+from streams.transcripts.parsed import ParsedTranscript, untimed_note, usable_times, with_notes
+from streams.transcripts.recognisers.segments import read_records
 from streams.transcripts.tables.columns import columns_of
-from streams.transcripts.transcript import Transcript, untimed_note, usable_times, with_notes
 
 _TYPES = tuple(kind.__struct_config__.tag for kind in get_args(Message))
 _ROLES = ("text", "speaker", "start", "end", "conversation", "part")  # each has a field so named
 
 
-def read_jsonl(text: str, options: ReadOptions) -> list[Transcript]:
+def read_jsonl(text: str, options: ReadOptions) -> list[ParsedTranscript]:
     """The product's messages, or another program's records, which are read as a table."""
     items = []
     notes = []
@@ -43,9 +43,9 @@ def read_jsonl(text: str, options: ReadOptions) -> list[Transcript]:
     return with_notes(read_messages(items, "line"), notes)
 
 
-def read_messages(items: Iterable[tuple[int, Any]], unit: str) -> list[Transcript]:
+def read_messages(items: Iterable[tuple[int, Any]], unit: str) -> list[ParsedTranscript]:
     """Transcripts from decoded messages, each with its place in the file."""
-    transcripts: dict[str | None, Transcript] = {}
+    transcripts: dict[str | None, ParsedTranscript] = {}
     ranks: dict[str | None, list[Any]] = {}
     silent, untimed = [], []
     for number, fields in items:
@@ -63,7 +63,9 @@ def read_messages(items: Iterable[tuple[int, Any]], unit: str) -> list[Transcrip
             raise at(number, error, unit) from None
         name = _conversation(fields)
         if name not in transcripts:
-            transcripts[name] = Transcript(unit=unit, conversation=name, order=None, native=True)
+            transcripts[name] = ParsedTranscript(
+                unit=unit, conversation=name, order=None, native=True
+            )
             ranks[name] = []
         transcripts[name].messages.append(message)
         transcripts[name].places.append(number)

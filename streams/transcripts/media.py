@@ -8,7 +8,7 @@ from pathlib import Path
 from streams.audio.recording import SUFFIXES, participant_name, transcribe
 from streams.audio.settings import AudioSettings, Report
 from streams.transcripts.options import ReadOptions
-from streams.transcripts.transcript import Transcript
+from streams.transcripts.parsed import ParsedTranscript
 
 SIGNATURE = rb"ID3[\x02-\x04]|RIFF.{4}(WAVE|AVI)|OggS\0|fLaC[\0\x80]|\0.{3}ftyp|\x1aE\xdf\xa3"
 
@@ -25,14 +25,14 @@ def is_media(file: Path, name: str) -> bool:
 
 def transcribed(
     files: Sequence[Path], names: Sequence[str], options: ReadOptions, progress: Report | None
-) -> tuple[Transcript, str]:
+) -> tuple[ParsedTranscript, str]:
     """The speech in one shared recording, or in one for each person, and a digest of the files."""
     settings = AudioSettings(
         options.speech_model or AudioSettings.speech_model,
         Path(options.voice_model) if options.voice_model else None,
         options.language,
     )
-    transcript = Transcript(unit="utterance", order=None, native=True)
+    transcript = ParsedTranscript(unit="utterance", order=None, native=True)
     transcript.messages = transcribe(
         files,
         settings,

@@ -3,10 +3,12 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from assistant.limits import MAX_NAME_CHARS
+from streams.fingerprints import numbered_ids
 from streams.transcripts.dates import date_in
 
 _ID_CHARS = 112  # leaves room for a digest and a count
@@ -26,7 +28,7 @@ class Naming:
     title: str | None
     date: str | None
     series: str | None
-    telling: bool  # whether the title says more than that this is a transcript
+    is_specific: bool  # whether the title says more than that this is a transcript
 
 
 def naming_of(path: PurePath, within: PurePath | None, date_order: str | None) -> Naming:
@@ -34,12 +36,10 @@ def naming_of(path: PurePath, within: PurePath | None, date_order: str | None) -
 
     >>> naming_of(PurePath("calls/board/2031-03-04_12/transcript.vtt"), None, None)
     Naming(name='board-2031-03-04_12', title='board 2031-03-04 12', date='2031-03-04',
-           series='board', telling=True)
+           series='board', is_specific=True)
     """
-    stem, folders = (
-        path.stem,
-        [folder for folder in path.parent.parts[::-1] if folder.strip("./\\")],
-    )
+    stem = path.stem
+    folders = [folder for folder in path.parent.parts[::-1] if folder.strip("./\\")]
     date = date_in(stem, date_order)
     if base_of(stem) or not folders:
         # A folder for each call lies between the file and its series.
@@ -94,15 +94,14 @@ class UniqueIds:
     """
 
     def __init__(self) -> None:
-        self._counts: dict[str, int] = {}
+        self._taken: set[str] = set()
+        self._untried: dict[str, Iterator[str]] = {}
 
     def claim(self, wanted: str) -> str:
-        given = wanted
-        while given.lower() in self._counts:
-            self._counts[wanted.lower()] += 1
-            given = f"{wanted[:120]}-{self._counts[wanted.lower()]}"
-        self._counts[given.lower()] = 1
-        return given
+        untried = self._untried.setdefault(wanted, numbered_ids(wanted))
+        free = next(each for each in untried if each.lower() not in self._taken)
+        self._taken.add(free.lower())
+        return free
 
 
 def shortened(title: str) -> str | None:

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from assistant.limits import MAX_SPEAKERS
 from assistant.messages import Utterance, clean_name
 from streams.transcripts.errors import ReadError, quoted, unreadable
-from streams.transcripts.transcript import Cue, Transcript
+from streams.transcripts.parsed import Cue, ParsedTranscript
 
 # What tools write for nobody in particular. "Unknown Speaker 2" is somebody.
 _NOBODY = re.compile(
@@ -48,7 +48,7 @@ def sharer_of(label: str) -> str:
 
 
 def name_people(
-    transcripts: list[Transcript], pattern: str | None, *, checked: bool = True
+    transcripts: list[ParsedTranscript], pattern: str | None, *, checked: bool = True
 ) -> None:
     """Replace each label by its person.
 
@@ -112,7 +112,7 @@ def _finder(pattern: str) -> Callable[[str], str | None]:
     return find
 
 
-def _check_head_count(labels: list[str], transcript: Transcript, pattern: str | None) -> None:
+def _check_head_count(labels: list[str], transcript: ParsedTranscript, pattern: str | None) -> None:
     people = set(labels)
     hardly_recur = not pattern and len(people) > 0.8 * len(labels)
     if hardly_recur and len(people) > 3:

@@ -8,7 +8,7 @@ from assistant.speech.lexicon import word_set
 from assistant.speech.words import is_unspaced, words_of
 from streams.transcripts.encoding import ENCODINGS
 from streams.transcripts.errors import ReadError, at, listed, quoted, unreadable
-from streams.transcripts.transcript import Cue
+from streams.transcripts.parsed import Cue
 from streams.transcripts.words import SENTENCE_ENDS
 
 # Letters that no Western language puts together: another alphabet's bytes, read as Western ones.
@@ -27,7 +27,7 @@ _SAMPLE = 500
 
 
 @dataclass(slots=True)
-class Account:
+class Leftovers:
     """What a document has besides speech, labels, times and the notes that were recognised."""
 
     structure: int = 0  # lines of Markdown headings, lists, tables and code
@@ -42,27 +42,27 @@ def check_letters(text: str) -> None:
         raise at(text.count("\n", 0, found.start()) + 1, unreadable(cause, "encoding", ENCODINGS))
 
 
-def check_document(cues: list[Cue], account: Account) -> None:
+def check_document(cues: list[Cue], leftovers: Leftovers) -> None:
     """Refuse text that is no transcript, or whose layout was only partly understood."""
     if not cues:
         return
-    if reason := _why_no_conversation(cues, account):
+    if reason := _why_no_conversation(cues, leftovers):
         raise _refusal("not_a_transcript", f"it does not look like a transcript: {reason}")
     spoken = sum(cue.text.count(" ") + 1 for cue in cues)
-    lost = sum(account.unexplained.values())
+    lost = sum(leftovers.unexplained.values())
     if lost > max(200, 2 * spoken):
-        where = listed(sorted(account.unexplained))
+        where = listed(sorted(leftovers.unexplained))
         cause = f"{lost:,} of its {lost + spoken:,} words are in nobody's turn ({where})"
         raise _refusal("unreadable_file", cause)
-    if len(account.absorbed) > max(2, len(cues) / 3):
+    if len(leftovers.absorbed) > max(2, len(cues) / 3):
         cause = (
             f"it has {len(cues):,} turns in one layout, and what look like "
-            f"{len(account.absorbed):,} in another ({listed(account.absorbed)})"
+            f"{len(leftovers.absorbed):,} in another ({listed(leftovers.absorbed)})"
         )
         raise _refusal("unreadable_file", cause)
 
 
-def _why_no_conversation(cues: list[Cue], account: Account) -> str | None:
+def _why_no_conversation(cues: list[Cue], leftovers: Leftovers) -> str | None:
     sample = cues[:: 1 + len(cues) // _SAMPLE]
     people = Counter(cue.speaker for cue in cues if cue.speaker)
     if people and all(words_of(name)[-1:] and words_of(name)[-1] in _LOG_LEVELS for name in people):
@@ -78,7 +78,7 @@ def _why_no_conversation(cues: list[Cue], account: Account) -> str | None:
         return "it is mostly numbers"
     speech = sum(_is_speech(cue.text) for cue in sample) / len(sample)
     if not people:
-        if account.structure or speech < 0.7 or not _is_spoken(words, 1 / 25):
+        if leftovers.structure or speech < 0.7 or not _is_spoken(words, 1 / 25):
             return "it has neither speakers nor times"
         return None
     if len(words) > 100 and not _is_spoken(words, 1 / 100):
@@ -87,7 +87,7 @@ def _why_no_conversation(cues: list[Cue], account: Account) -> str | None:
     returns = people.total() - len(people)
     if speech < (0.2 if returns >= 2 * len(people) else 0.5):
         return f"its labels, such as {quoted(next(iter(people)))}, are not followed by speech"
-    if returns < len(people) / 3 and account.structure > people.total():
+    if returns < len(people) / 3 and leftovers.structure > people.total():
         return f"it is a document, and labels such as {quoted(next(iter(people)))} do not recur"
     return None
 

@@ -11,14 +11,12 @@ from assistant.errors import InputError
 from assistant.messages import Describe, End, Message, Utterance
 from assistant.recording import as_recorded
 from assistant.transcript.description import Description
-from assistant.transcript.transcript import Transcript as MeetingTranscript
+from assistant.transcript.transcript import Transcript
 from streams.transcripts.attendance.timeline import Attendance, with_attendance
 from streams.transcripts.errors import Guess, at
 from streams.transcripts.naming import meeting_id
+from streams.transcripts.parsed import ParsedTranscript, Table
 from streams.transcripts.people import sharer_of
-from streams.transcripts.transcript import Table, Transcript
-
-__all__ = ["Recording", "meeting_id"]
 
 _RESTART_SECONDS = 120
 _FACTS = ("title", "date", "series", "language", "recording")
@@ -46,7 +44,11 @@ class Recording:
 
     @classmethod
     def of(
-        cls, transcript: Transcript, name: str, facts: dict[str, str | None], attendance: Attendance
+        cls,
+        transcript: ParsedTranscript,
+        name: str,
+        facts: dict[str, str | None],
+        attendance: Attendance,
     ) -> "Recording":
         """`facts` are fields of `Describe`. Raises InputError for what a meeting would refuse."""
         cues = transcript.messages
@@ -61,7 +63,7 @@ class Recording:
         heard = with_attendance(heard, transcript, attendance, notes)
         opening = [] if verbatim else [_description(facts)]
         messages = as_recorded(opening + heard)
-        known = _rehearse(messages, heard, places, transcript.unit)
+        known = _checked_description(messages, heard, places, transcript.unit)
         said = [message for message in messages if isinstance(message, Utterance)]
         rows = (transcript.rows[position] for position in order) if transcript.table else ()
         facts = {fact: getattr(known, fact) or facts.get(fact) for fact in _FACTS}
@@ -98,7 +100,7 @@ def _by_its_sharer(message: Message) -> Message:
     return message
 
 
-def _order(transcript: Transcript, notes: list[str]) -> list[int]:
+def _order(transcript: ParsedTranscript, notes: list[str]) -> list[int]:
     if isinstance(transcript.order, list):
         return transcript.order
     positions = range(len(transcript.messages))
@@ -122,11 +124,11 @@ def _order(transcript: Transcript, notes: list[str]) -> list[int]:
     return sorted(positions, key=times.__getitem__)
 
 
-def _rehearse(
+def _checked_description(
     messages: list[Message], heard: list[Message], places: dict[int, int], unit: str
 ) -> Description:
     """Meet a meeting's refusals now, while their place in the file is known."""
-    meeting = MeetingTranscript()
+    meeting = Transcript()
     # `as_recorded` only adds messages before the speech and after it, and gives the others ids.
     ends_itself = any(isinstance(message, End) for message in heard)
     added = len(messages) - len(heard) - (not ends_itself)

@@ -14,7 +14,7 @@ from streams.hosting.catalogue import Listing
 from streams.server.context import RequestContext
 from streams.server.endpoint import Endpoint
 from streams.server.ingest import series_forbidden
-from streams.transcripts.recording import meeting_id
+from streams.transcripts.naming import meeting_id
 
 _Id = Annotated[str, msgspec.Meta(extra_json_schema={"pattern": f"^{MEETING_ID.pattern}$"})]
 _Text = Annotated[str, msgspec.Meta(max_length=500)]

@@ -14,7 +14,7 @@ from assistant.messages import Describe
 from streams.journal import Journal
 from streams.sources.translators import Translator
 from streams.sources.translators.origin import digest
-from streams.transcripts.recording import meeting_id
+from streams.transcripts.naming import meeting_id
 
 BREAK_SECONDS = 1800  # a longer silence parts two calls that nothing else tells apart
 _REDIAL_SECONDS = 120  # longer than any service waits between two tries

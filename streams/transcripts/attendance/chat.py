@@ -7,7 +7,7 @@ from itertools import takewhile
 from streams.transcripts.clock import HOUR, past_midnight, seconds
 from streams.transcripts.dates import date_in
 from streams.transcripts.errors import noted
-from streams.transcripts.transcript import Cue, Transcript, count_from_first
+from streams.transcripts.parsed import Cue, ParsedTranscript, count_from_first
 
 _TIME = r"(?P<date>\d{4}-\d\d-\d\d )?(?P<time>\d\d:\d\d:\d\d)"
 _HEADERS = (
@@ -100,12 +100,12 @@ def read_chat(lines: list[str]) -> ChatLog:
     return log
 
 
-def as_transcript(log: ChatLog) -> Transcript:
+def as_transcript(log: ChatLog) -> ParsedTranscript:
     """A chat file that is read by itself, so that its messages are the conversation."""
     origin = count_from_first(log.messages) if log.wall_clock else None
     notes = noted("passed over as reactions", (cue.place for cue in log.reactions))
     notes += noted("private messages were left out", log.private)
-    transcript = Transcript.of(log.messages, notes=notes)
+    transcript = ParsedTranscript.of(log.messages, notes=notes)
     transcript.date, transcript.origin = log.date, origin
     return transcript
 

@@ -35,20 +35,20 @@ _MOST_COLUMNS = 30
 
 
 @dataclass(slots=True)
-class Report:
+class AttendanceReport:
     """Times are seconds on the report's own clock. Someone listed without times has no stays."""
 
     stays: dict[str, list[Stay]] = field(default_factory=dict)
     date: str | None = None
 
 
-def read_report(rows: list[Row], date_order: str | None) -> Report:
+def read_report(rows: list[Row], date_order: str | None) -> AttendanceReport:
     """Raises ReadError if the rows name nobody."""
     headers = [i for i, (_, cells) in enumerate(rows) if _roles(cells).keys() & {"name", "first"}]
     if not headers:
         return _list_of_names(rows)
     tables = [_columns(rows[begin:end]) for begin, end in pairwise([*headers, len(rows)])]
-    report = Report()
+    report = AttendanceReport()
     # A webinar's hosts and guests have a table each. Teams gives each person's first join and
     # last leave, then a table that overrules it with every stay, and then one of raised hands.
     for table in [table for table in tables if any(table["leave"])] or tables[-1:]:
@@ -118,11 +118,11 @@ def _times(cells: list[str], date_order: str | None) -> list[float | None]:
     return times
 
 
-def _list_of_names(rows: list[Row]) -> Report:
+def _list_of_names(rows: list[Row]) -> AttendanceReport:
     names = [", ".join(filter(None, map(text_of, cells))) for _, cells in rows]
     if not names or any(n.count(",") > 1 or likeness(n) is Likeness.NEVER for n in names):
         raise unreadable(
             "it is neither an attendance report with a column of names, "
             "nor a list with one name on each line"
         )
-    return Report({name: [] for name in names})
+    return AttendanceReport({name: [] for name in names})

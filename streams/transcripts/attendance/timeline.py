@@ -9,11 +9,11 @@ from assistant.limits import MAX_NAME_CHARS, MAX_SPEAKERS, MAX_TEXT_CHARS
 from assistant.messages import Chat, End, Join, Leave, Message, Utterance
 from assistant.speech.words import words_of
 from streams.transcripts.attendance.chat import ChatLog
-from streams.transcripts.attendance.report import Report, Stay
+from streams.transcripts.attendance.report import AttendanceReport, Stay
 from streams.transcripts.clock import DAY, HOUR
 from streams.transcripts.errors import unreadable
+from streams.transcripts.parsed import Cue, ParsedTranscript
 from streams.transcripts.people import person_of, sharer_of
-from streams.transcripts.transcript import Cue, Transcript
 
 Timed = tuple[float, Message]
 
@@ -26,14 +26,14 @@ class Attendance:
     """What other files say about who was there."""
 
     chat: ChatLog | None = None
-    report: Report | None = None
+    report: AttendanceReport | None = None
 
 
 def with_attendance(
-    heard: list[Message], transcript: Transcript, attendance: Attendance, notes: list[str]
+    heard: list[Message], transcript: ParsedTranscript, attendance: Attendance, notes: list[str]
 ) -> list[Message]:
     """The messages as they are heard, with everyone who is known to have been there."""
-    report = attendance.report or Report({name: [] for name in transcript.attendees})
+    report = attendance.report or AttendanceReport({name: [] for name in transcript.attendees})
     if not (report.stays or attendance.chat):
         return heard
     times = _times(heard)
@@ -56,11 +56,15 @@ def with_attendance(
             notes.append("no speaker is among the attendees: check that they are this meeting's")
         if len(stays) > MAX_SPEAKERS:
             raise unreadable(f"it has {len(stays):,} attendees, and a meeting holds {MAX_SPEAKERS}")
-        zero = _zero(stays, first, last, transcript.origin) if times and times[-1] else None
+        zero = (
+            _recording_start(stays, first, last, transcript.origin) if times and times[-1] else None
+        )
         for name, theirs in stays.items():
             if theirs and zero is not None:
                 shifted = [(joined - zero, left - zero) for joined, left in theirs]
-                added += _comings(name, shifted, first.get(name, inf), last.get(name, 0), times[-1])
+                added += _joins_and_leaves(
+                    name, shifted, first.get(name, inf), last.get(name, 0), times[-1]
+                )
             else:
                 added.append((-inf, Join(name, assumed=name not in listed)))
     if attendance.chat:
@@ -99,7 +103,7 @@ def _times(heard: list[Message]) -> list[float]:
     return [time := max(time, getattr(message, "start", None) or 0.0) for message in heard]
 
 
-def _zero(
+def _recording_start(
     stays: dict[str, list[Stay]],
     first: dict[str, float],
     last: dict[str, float],
@@ -129,7 +133,9 @@ def _zero(
     return max(candidates, key=fits)
 
 
-def _comings(name: str, stays: list[Stay], first: float, last: float, end: float) -> list[Timed]:
+def _joins_and_leaves(
+    name: str, stays: list[Stay], first: float, last: float, end: float
+) -> list[Timed]:
     """Someone's joins and leaves. Their speech shows that they were there, whatever is reported."""
     spans: list[list[float]] = []
     for joined, left in sorted(stays):

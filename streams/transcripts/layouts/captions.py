@@ -10,9 +10,9 @@ from streams.transcripts.layouts.blocks import Block, blocks_of
 from streams.transcripts.layouts.labels import find_labels, named_on_change, split_label
 from streams.transcripts.layouts.names import Likeness, likeness, name_lines
 from streams.transcripts.layouts.turns import without_drafts, without_insertions
-from streams.transcripts.transcript import (
+from streams.transcripts.parsed import (
     Cue,
-    Transcript,
+    ParsedTranscript,
     count_from_first,
     heading_note,
     untimed_note,
@@ -31,7 +31,7 @@ _TIMES_OF_DAY = re.compile(r"(?!00)\d\d:\d\d:\d\d --> \d\d:\d\d:\d\d")
 _WEBEX_ID = re.compile(r'\d+ "(.*)"(?: \(\d+\))?')
 
 
-def read_captions(lines: list[str]) -> Transcript:
+def read_captions(lines: list[str]) -> ParsedTranscript:
     blocks, heading = blocks_of(lines)
     if not blocks and not next(filter(None, lines), "").startswith("WEBVTT"):
         raise unreadable("it has no timing lines such as `00:01.500 --> 00:03.000`")
@@ -41,7 +41,7 @@ def read_captions(lines: list[str]) -> Transcript:
     cues = list(_prefixed(blocks, notes)) if cues is None else cues
     wall_clock = blocks and _TIMES_OF_DAY.fullmatch(lines[blocks[0].place - 1])
     origin = count_from_first(cues) if wall_clock else None
-    transcript = Transcript.of(without_drafts(cues), notes=notes)
+    transcript = ParsedTranscript.of(without_drafts(cues), notes=notes)
     transcript.origin = origin
     return transcript
 

@@ -48,7 +48,7 @@ def find_labels(lines: Sequence[str]) -> list[Label | None]:
         if sum(map(bool, others)) > max(sum(map(bool, found)), len(lines) * share, number > 0):
             found = [m and Label(m[1], m.string[m.end() :], number == 0) for m in others]
     found = _with_colons_in_names(found)
-    names = _believed(Counter(label.name for label in found if label), len(lines))
+    names = _likely_names(Counter(label.name for label in found if label), len(lines))
     found = [label if label and label.name in names else None for label in found]
     return found if _names_speakers(found) else [None] * len(lines)
 
@@ -77,7 +77,7 @@ def named_on_change(labels: Sequence[Label | None]) -> bool:
     return share < (0.9 if len(named) >= 20 else 0.6)
 
 
-def _believed(counts: Counter[str], lines: int) -> set[str]:
+def _likely_names(counts: Counter[str], lines: int) -> set[str]:
     looks = {name: likeness(name) for name in counts}
     likely = sum(
         count

@@ -30,7 +30,7 @@ _NO_MESSAGE = re.compile(r"<[^<>]{1,60}>|\u200e.{1,60}|This message was deleted\
 _MOST_FIELDS = 3
 
 
-class Said(NamedTuple):
+class TimedLine(NamedTuple):
     """A line with its time taken off. A marker has no text."""
 
     line: Line
@@ -40,7 +40,7 @@ class Said(NamedTuple):
     date: str | None = None
 
 
-Labelled = tuple[Said, Label | None]
+Labelled = tuple[TimedLine, Label | None]
 
 
 def labelled_lines(lines: list[Line]) -> list[Labelled]:
@@ -53,7 +53,7 @@ def labelled_lines(lines: list[Line]) -> list[Labelled]:
     said = [
         each
         if not each.start or (leading if each.text else marked) or _is_distinct(each)
-        else Said(each.line, each.line.text)
+        else TimedLine(each.line, each.line.text)
         for each in said
     ]
     labels = iter(find_labels([each.text for each in said if each.text]))
@@ -141,7 +141,7 @@ def _is_field(lines: list[Labelled], index: int, label: Label, counts: Counter[s
     return any(map(_is_known_field, below[:1])) or (ends_soon and any(map(_is_known_field, above)))
 
 
-def _paragraph(lines: list[Labelled], index: int, step: int) -> list[Said]:
+def _paragraph(lines: list[Labelled], index: int, step: int) -> list[TimedLine]:
     """The nearest few lines on one side, as far as a blank one."""
     offset = lines[index][0].line.place - index
     near = range(index + step, index + step * (_MOST_FIELDS + 1), step)
@@ -150,23 +150,23 @@ def _paragraph(lines: list[Labelled], index: int, step: int) -> list[Said]:
     ]
 
 
-def _is_known_field(said: Said) -> bool:
+def _is_known_field(said: TimedLine) -> bool:
     label = split_label(said.line.text)
     return label is not None and label.name.lower() in FIELDS
 
 
-def _is_distinct(said: Said) -> bool:
+def _is_distinct(said: TimedLine) -> bool:
     """Whether a time is written as nobody's speech would be."""
     return (said.start or "").count(":") == 2 or said.line.text[0] in "[("
 
 
-def _timed(line: Line) -> Said:
+def _timed(line: Line) -> TimedLine:
     text = line.text
     if found := _LEADING.match(text):
         rest = text[found.end() :]
         if line.bold and rest.startswith(f"{line.bold} ") and may_be_name(line.bold):
             rest = f"{line.bold}: {rest[len(line.bold) :].lstrip(' :-–—')}"
-        return Said(line, rest, found["start"], found["end"], found["date"])
+        return TimedLine(line, rest, found["start"], found["end"], found["date"])
     colon = text.find(":")
     near_digit = text[colon - 1 : colon].isdigit() or text[colon + 2 : colon + 3] in ("[", "(")
     has_more = text.count(":") > 1 or "]" in text or ")" in text  # than a header's name and time
@@ -178,5 +178,5 @@ def _timed(line: Line) -> Said:
     ):
         rest = text[found.end() :]
         if rest or likeness(found["name"]) > Likeness.PROSE:  # unlike `Present at 10:00:`
-            return Said(line, f"{found['name']}: {rest}", found["start"], found["end"])
-    return Said(line, text)
+            return TimedLine(line, f"{found['name']}: {rest}", found["start"], found["end"])
+    return TimedLine(line, text)

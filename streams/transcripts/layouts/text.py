@@ -1,25 +1,25 @@
 """Transcript documents, whose turns are either headed or prefixed."""
 
 from streams.transcripts.dates import date_in
-from streams.transcripts.layouts.document import turns_and_notes
+from streams.transcripts.layouts.bare_names import with_colons_after_names
 from streams.transcripts.layouts.headed import headed_turns, is_header, with_names_beside_times
-from streams.transcripts.layouts.heading import attendees_of, date_of, title_of
 from streams.transcripts.layouts.labels import split_label
 from streams.transcripts.layouts.markdown import Line, lines_of
+from streams.transcripts.layouts.metadata import attendees_of, date_of, title_of
 from streams.transcripts.layouts.names import FIELDS
+from streams.transcripts.layouts.notes import turns_and_notes
 from streams.transcripts.layouts.prefixed import labelled_lines, prefixed_turns
+from streams.transcripts.layouts.rewrites import with_usual_lines
 from streams.transcripts.layouts.turns import Turn, cues_of, without_drafts
-from streams.transcripts.layouts.unlabelled import with_colons_after_names
-from streams.transcripts.layouts.variants import with_usual_lines
+from streams.transcripts.parsed import ParsedTranscript, heading_note
 from streams.transcripts.people import spell_alike
-from streams.transcripts.plausibility import Account, check_document
-from streams.transcripts.transcript import Transcript, heading_note
+from streams.transcripts.plausibility import Leftovers, check_document
 from streams.transcripts.words import SENTENCE_ENDS
 
 _MOST_UNNAMED_WORDS = 25  # above the first name, where anything longer is a summary
 
 
-def read_text(raw: list[str], *, checked: bool = True) -> Transcript:
+def read_text(raw: list[str], *, checked: bool = True) -> ParsedTranscript:
     """Unless `checked`, the text is taken for a transcript however little it looks like one."""
     everything = lines_of(raw)
     lines, notes = turns_and_notes(everything)
@@ -39,13 +39,13 @@ def read_text(raw: list[str], *, checked: bool = True) -> Transcript:
         turns[:0] = [Turn(line.place, None, [line.text]) for line in prose]
         others = sorted({*others} - {*prose})
 
-    facts = Transcript()
+    facts = ParsedTranscript()
     cues = without_drafts(cues_of(turns, facts))
     if checked:
-        check_document(cues, _account(everything, turns, prose))
+        check_document(cues, _leftovers(everything, turns, prose))
     passed_over = sorted(notes + others)
     spelling = [] if headed else spell_alike(cues)
-    transcript = Transcript.of(
+    transcript = ParsedTranscript.of(
         cues, notes=heading_note(each.place for each in passed_over) + spelling
     )
     heading = [line for line in passed_over if line.place < first]
@@ -55,9 +55,9 @@ def read_text(raw: list[str], *, checked: bool = True) -> Transcript:
     return transcript
 
 
-def _account(lines: list[Line], turns: list[Turn], prose: list[Line]) -> Account:
+def _leftovers(lines: list[Line], turns: list[Turn], prose: list[Line]) -> Leftovers:
     names = {turn.speaker for turn in turns}
-    return Account(
+    return Leftovers(
         structure=sum(line.is_heading or line.is_item or line.text[0] in "|`" for line in lines),
         unexplained={line.place: _words(line) for line in prose},
         absorbed=[

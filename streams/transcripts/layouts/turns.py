@@ -14,8 +14,8 @@ from streams.transcripts.clock import (
     seconds,
 )
 from streams.transcripts.dates import date_in
+from streams.transcripts.parsed import Cue, ParsedTranscript
 from streams.transcripts.tables.instants import day_comes_first, instants
-from streams.transcripts.transcript import Cue, Transcript
 
 _LAST_TIME = re.compile(rf"[(\[]({STAMP})(?:{UNTIL}({STAMP}))?[)\]]$")
 # Transcribers' marks inside speech: `[00:01:02]`, `[inaudible 00:01:02]` and f4's `#00:01:02-3#`.
@@ -40,7 +40,7 @@ class Turn:
     wall_clock: bool = False  # known to be a time of day, whatever it looks like
 
 
-def cues_of(turns: list[Turn], transcript: Transcript) -> list[Cue]:
+def cues_of(turns: list[Turn], transcript: ParsedTranscript) -> list[Cue]:
     """Times of day count from the first cue. The transcript is told when that was."""
     turns = [turn for turn in turns if any(turn.lines)]
     _take_times_from_speech(turns)
@@ -96,7 +96,7 @@ def _take_times_from_speech(turns: list[Turn]) -> None:
 
 
 def _on_their_days(
-    turns: list[Turn], times: list[float | None], transcript: Transcript
+    turns: list[Turn], times: list[float | None], transcript: ParsedTranscript
 ) -> list[float | None] | None:
     """The times with their dates, in whichever order of day and month spans less."""
     if not all(turn.date for turn in turns if turn.start):

@@ -6,9 +6,9 @@ from typing import Any
 
 from streams.transcripts.errors import Guess, quoted, unreadable
 from streams.transcripts.options import NO_COLUMN, ReadOptions
+from streams.transcripts.parsed import Cue
 from streams.transcripts.tables.cells import Row, column_of, filled_down
 from streams.transcripts.tables.columns import columns_of
-from streams.transcripts.transcript import Cue
 
 Key = tuple[str, ...]
 

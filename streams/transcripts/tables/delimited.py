@@ -8,10 +8,10 @@ from itertools import islice
 from streams.transcripts.errors import at, noted
 from streams.transcripts.limits import HEAD_CHARS, MAX_FILE_BYTES
 from streams.transcripts.options import ReadOptions
+from streams.transcripts.parsed import ParsedTranscript, heading_note, with_notes
 from streams.transcripts.tables.cells import Row
 from streams.transcripts.tables.columns import HEADER_ROWS, columns_of, find_header
 from streams.transcripts.tables.rows import read_sheet
-from streams.transcripts.transcript import Transcript, heading_note, with_notes
 
 _SEPARATORS = "\t,;|"
 _LINES_AT_ONCE = 500  # the most in one cell, which bounds the search for a closing quotation mark
@@ -37,7 +37,7 @@ def even_separator(text: str) -> str | None:
     )
 
 
-def read_delimited(text: str, separator: str, options: ReadOptions) -> list[Transcript]:
+def read_delimited(text: str, separator: str, options: ReadOptions) -> list[ParsedTranscript]:
     csv.field_size_limit(MAX_FILE_BYTES)
     unmatched: list[int] = []
     rows = _unquoted(text) if separator == "\t" else None
@@ -48,7 +48,7 @@ def read_delimited(text: str, separator: str, options: ReadOptions) -> list[Tran
         rows = [row for row in rows if len(row[1]) > 1 and "".join(row[1]).strip("-: ")]
     header = find_header(rows, options)
     if header is not None:
-        notes += _mend(rows, header, separator, options)
+        notes += _rejoin_speech(rows, header, separator, options)
     return with_notes(read_sheet(rows, options), notes)
 
 
@@ -147,7 +147,7 @@ def _is_terse(column: tuple[str, ...]) -> bool:
     return short and (len(set(column)) < len(column) or column[-1][0].isdigit())
 
 
-def _mend(rows: list[Row], header: int, separator: str, options: ReadOptions) -> list[str]:
+def _rejoin_speech(rows: list[Row], header: int, separator: str, options: ReadOptions) -> list[str]:
     """Put back together speech that a separator has cut up, for want of quotation marks."""
     headings = rows[header][1]
     width = len(headings)

@@ -6,6 +6,7 @@ from typing import Any
 
 from streams.transcripts.errors import Guess, ReadError, noted
 from streams.transcripts.options import ReadOptions
+from streams.transcripts.parsed import Cue, ParsedTranscript, Table, heading_note
 from streams.transcripts.people import spell_alike
 from streams.transcripts.tables.cells import Row, column_of, filled_down, text_of
 from streams.transcripts.tables.columns import (
@@ -19,7 +20,6 @@ from streams.transcripts.tables.columns import (
 )
 from streams.transcripts.tables.conversations import check_is_one, conversations, key_columns
 from streams.transcripts.tables.times import Timing
-from streams.transcripts.transcript import Cue, Table, Transcript, heading_note
 from streams.transcripts.words import Word, runs
 
 # How databases and data frames write a missing name. "Nan" and "NA" could be someone's.
@@ -27,7 +27,7 @@ _NOBODY = frozenset({"", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "No
 _ROLES = ("text", "speaker", "start", "end", "date", "punctuation")
 
 
-def read_sheet(rows: list[Row], options: ReadOptions) -> list[Transcript]:
+def read_sheet(rows: list[Row], options: ReadOptions) -> list[ParsedTranscript]:
     """Read rows that are not blank, finding the headings among them."""
     header = find_header(rows, options)
     headings: Sequence[Any]
@@ -50,7 +50,7 @@ def read_rows(
     options: ReadOptions,
     unit: str,
     notes: Sequence[str] = (),
-) -> list[Transcript]:
+) -> list[ParsedTranscript]:
     check_choices(headings, options)
     found = columns_of(headings, options)
     if rows and not found["text"]:
@@ -97,7 +97,7 @@ def read_rows(
         said = [cues[i] for i in members]
         if is_word_column(headings[chosen["text"]]):
             said = _regrouped(said, [column["punctuation"][i] for i in members])
-        transcript = Transcript.of(said, unit, notes + guess + timing.notes)
+        transcript = ParsedTranscript.of(said, unit, notes + guess + timing.notes)
         transcript.conversation, transcript.order = "-".join(filter(None, key)) or None, "time"
         transcript.table, transcript.date = table, date
         transcript.rows = [index_at[place] for place in transcript.places]

@@ -25,14 +25,14 @@ from streams.transcripts.clock import (
 from streams.transcripts.dates import date_in
 from streams.transcripts.errors import Guess, at, quoted, unreadable
 from streams.transcripts.options import CHOICES
+from streams.transcripts.parsed import Cue, untimed_note
 from streams.transcripts.tables.cells import text_of
 from streams.transcripts.tables.instants import day_comes_first, instants, is_one_sitting
 from streams.transcripts.tables.numbers import as_number, numbers
-from streams.transcripts.transcript import Cue, untimed_note
 
 Times = list[float | None]
 
-MISSING = frozenset(
+_MISSING = frozenset(
     {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"}
 )
 _CLOCK = re.compile(CLOCK)
@@ -202,7 +202,7 @@ def _text(cell: Any) -> str:
         return f"{hours * 3600 + minutes * 60 + rest}s"
     if not text.isascii():  # full-width digits, and narrow spaces before AM
         text = unicodedata.normalize("NFKC", text)
-    return "" if len(text) < 5 and text.lower() in MISSING else text
+    return "" if len(text) < 5 and text.lower() in _MISSING else text
 
 
 def _pace(cues: list[Cue], values: dict[int, float], parts: list[list[int]]) -> float | None:

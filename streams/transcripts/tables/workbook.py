@@ -6,14 +6,14 @@ from typing import Any
 from assistant.errors import InputError
 from streams.transcripts.errors import inside, quoted, unreadable
 from streams.transcripts.options import ReadOptions
+from streams.transcripts.parsed import ParsedTranscript, with_notes
 from streams.transcripts.tables.cells import Row
 from streams.transcripts.tables.columns import columns_of, find_header
 from streams.transcripts.tables.extent import check_extent
 from streams.transcripts.tables.rows import read_sheet
-from streams.transcripts.transcript import Transcript, with_notes
 
 
-def read_workbook(data: bytes, options: ReadOptions) -> list[Transcript]:
+def read_workbook(data: bytes, options: ReadOptions) -> list[ParsedTranscript]:
     sheets = sheets_of(data, options)
     readable = [name for name, rows in sheets.items() if find_header(rows, options) is not None]
     # With none, the first sheet's error says what was looked for.

@@ -7,6 +7,7 @@ from typing import Any
 from assistant.speech.words import joined, words_of
 from streams.transcripts.errors import at, unreadable
 from streams.transcripts.options import ReadOptions
+from streams.transcripts.parsed import ParsedTranscript
 from streams.transcripts.recognisers.records import (
     WORD_LISTS,
     Record,
@@ -28,7 +29,6 @@ from streams.transcripts.recognisers.vendors import (
 )
 from streams.transcripts.tables.columns import columns_of
 from streams.transcripts.tables.rows import read_rows
-from streams.transcripts.transcript import Transcript
 from streams.transcripts.words import runs
 
 # Where segments are kept, best first.
@@ -41,7 +41,7 @@ _MOST_FIELDS = 200
 _MOST_DEPTH = 4
 
 
-def read_json(document: Any, options: ReadOptions) -> list[Transcript]:
+def read_json(document: Any, options: ReadOptions) -> list[ParsedTranscript]:
     found = _segments(document, 0)
     if found is None:
         raise unreadable(
@@ -54,7 +54,7 @@ def read_json(document: Any, options: ReadOptions) -> list[Transcript]:
 
 def read_records(
     segments: Iterable[tuple[int, Any]], options: ReadOptions, unit: str, names: dict[str, str]
-) -> list[Transcript]:
+) -> list[ParsedTranscript]:
     """Read objects as a table's rows. `names` has the name for each speaker's id."""
     records = []
     for place, segment in segments:

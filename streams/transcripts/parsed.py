@@ -35,7 +35,7 @@ class Table(NamedTuple):
 
 
 @dataclass(slots=True)
-class Transcript:
+class ParsedTranscript:
     """One conversation of a file, in file order."""
 
     messages: list[Message] = field(default_factory=list)
@@ -55,7 +55,9 @@ class Transcript:
     rows: list[int] = field(default_factory=list)  # one a message: its index in the table
 
     @classmethod
-    def of(cls, cues: Iterable[Cue], unit: str = "line", notes: Iterable[str] = ()) -> "Transcript":
+    def of(
+        cls, cues: Iterable[Cue], unit: str = "line", notes: Iterable[str] = ()
+    ) -> "ParsedTranscript":
         """Validate cues. Empty ones are left out, and so is a time or name that cannot be right."""
         transcript = cls(unit=unit, notes=list(notes))
         untimed, unnamed = [], []
@@ -80,7 +82,7 @@ class Transcript:
         return transcript
 
 
-def with_notes(transcripts: list[Transcript], notes: list[str]) -> list[Transcript]:
+def with_notes(transcripts: list[ParsedTranscript], notes: list[str]) -> list[ParsedTranscript]:
     """What is noted about a file goes to each of its conversations."""
     for transcript in transcripts:
         transcript.notes += notes

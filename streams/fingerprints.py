@@ -19,16 +19,17 @@ def fingerprint_of(messages: Sequence[Message]) -> str:
     return _digest(content)
 
 
-def naming(fingerprint: str) -> Describe:
+def fingerprint_message(fingerprint: str) -> Describe:
     """The message that says which recording a meeting is. Of two recordings that race for one
     meeting, the second is refused for using its id.
     """
     return Describe(recording=fingerprint, id="#recording")
 
 
-def unnamed(message: Message) -> Message:
-    """A recording's message as it follows `naming`. A file's own description may have changed
-    since an earlier try, so it is known by its content and not by its place.
+def without_fingerprint(message: Message) -> Message:
+    """A recording's message as it is sent after `fingerprint_message`.
+
+    A file's description may have changed since an earlier try, so its id follows its content.
     """
     if not isinstance(message, Describe):
         return message
@@ -39,7 +40,7 @@ def unnamed(message: Message) -> Message:
 def fingerprinted(messages: Sequence[Message]) -> tuple[str, list[Message]]:
     """A recording's fingerprint, and its messages with one in front that says it."""
     fingerprint = fingerprint_of(messages)
-    return fingerprint, [naming(fingerprint), *map(unnamed, messages)]
+    return fingerprint, [fingerprint_message(fingerprint), *map(without_fingerprint, messages)]
 
 
 def numbered_ids(wanted: str) -> Iterator[str]:
