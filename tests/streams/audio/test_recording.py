@@ -63,6 +63,13 @@ def test_every_format_gives_the_same_sound(tmp_path, suffix):
     assert np.corrcoef(*envelopes)[0, 1] > 0.95
 
 
+def test_a_title_in_a_windows_code_page_does_not_matter(tmp_path):
+    path = write_wav(tmp_path / "call.wav", np.zeros(RATE))
+    wav, tags = path.read_bytes(), b"LIST\x14\0\0\0INFOINAM\x08\0\0\0R\xe9union\0"
+    path.write_bytes(wav[:36] + tags + wav[36:])
+    assert len(read_samples(path)) == RATE
+
+
 def test_a_telephones_recording_is_heard_with_progress(tmp_path):
     path = write_wav(tmp_path / "upload", resample_poly(tracks(3, 6).sum(0), 1, 2), 8000)
     steps = []
