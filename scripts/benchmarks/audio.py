@@ -20,11 +20,11 @@ from streams.audio.evaluation.excerpts import real_meetings
 from streams.audio.evaluation.scoring import word_errors
 from streams.audio.models import download
 from streams.audio.models.whisper import Request, Whisper
-from streams.audio.pipeline.listener import Listener
+from streams.audio.pipeline import Pipeline
 from streams.audio.protocol import AudioQuery, Status
 from streams.audio.sender import AudioSender
 from streams.audio.settings import BYTES_PER_SECOND, RATE, AudioSettings
-from streams.client.link import Link
+from streams.client.connector import Connector
 from tests.streams.audio.voice_model import voice_model
 from tests.streams.servers import ServerProcess
 
@@ -35,11 +35,11 @@ PAUSE = 0.5
 
 
 def segments(sound):
-    listener = Listener(None, None, "")
-    track = listener.open(None, "microphone", 0)
+    pipeline = Pipeline(None, None, "")
+    track = pipeline.open(None, "microphone", 0)
     track.add(simulation.pcm(sound))
-    listener.halt(track)
-    return [segment.samples for segment in listener.waiting]
+    pipeline.halt(track)
+    return [segment.samples for segment in pipeline.waiting]
 
 
 def recognition():
@@ -83,7 +83,8 @@ def recognition():
 async def play(server, meeting, sounds, seconds):
     """Send at the pace of life. Returns each utterance's start, end and arrival, and the lag."""
     senders = [
-        AudioSender(Link(server.url, None, 10, None), meeting, AudioQuery(name)) for name in sounds
+        AudioSender(Connector(server.url, None, 10, None), meeting, AudioQuery(name))
+        for name in sounds
     ]
     streams = [simulation.pcm(sound[: round(RATE * seconds)]) for sound in sounds.values()]
     statuses, heard, ready = [], [], asyncio.Event()

@@ -40,10 +40,10 @@ class Child:
             start_new_session=True,  # Ctrl-C is for the parent, which wants the last words
         )
         self.pid = self._process.pid
-        self._outbox: Inbox = queue.SimpleQueue()
+        self._unsent: Inbox = queue.SimpleQueue()
         self._replies: Inbox = queue.SimpleQueue()
         self._deliver = deliver or self._replies.put
-        self.send: Send = self._outbox.put
+        self.send: Send = self._unsent.put
         for work in (self._write, self._read):
             threading.Thread(target=work, daemon=True).start()
 
@@ -61,12 +61,12 @@ class Child:
     def stop(self) -> None:
         self._deliver = lambda reply: None
         self._process.kill()
-        self._outbox.put(None)
+        self._unsent.put(None)
 
     def _write(self) -> None:
         assert self._process.stdin
         with contextlib.suppress(OSError), self._process.stdin as pipe:
-            while (message := self._outbox.get()) is not None:
+            while (message := self._unsent.get()) is not None:
                 _write(pipe, message)
 
     def _read(self) -> None:

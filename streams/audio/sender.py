@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from assistant.messages import check_meeting_id
 from streams.audio.protocol import Ack, AudioQuery, Done, Error, Ready, Reply, Status, Stop
 from streams.audio.settings import BYTES_PER_SECOND
-from streams.client.link import ClientError, Link
+from streams.client.connector import ClientError, Connector
 
 _FRAME_BYTES = BYTES_PER_SECOND // 2
 _REFUSALS = range(4000, 5000)  # close codes
@@ -22,37 +22,37 @@ _REFUSALS = range(4000, 5000)  # close codes
 class AudioSender:
     """Holds sound until the server has acknowledged it. Call `add` on the event loop."""
 
-    def __init__(self, link: Link, meeting: str, query: AudioQuery) -> None:
+    def __init__(self, connector: Connector, meeting: str, query: AudioQuery) -> None:
         fields = msgspec.structs.asdict(query) | {"stream": secrets.token_hex(16)}
         given = urlencode({name: value for name, value in fields.items() if value is not None})
         self._path = f"/v1/meetings/{check_meeting_id(meeting)}/audio?{given}"
-        self._link = link
+        self._connector = connector
         self._held = bytearray()
         self._offset = 0  # of the first byte held, as the server counts
         self._stopping = False
-        self._news = asyncio.Event()
+        self._added = asyncio.Event()
 
     def add(self, pcm: bytes) -> None:
         if not self._stopping:
             self._held += pcm
-            self._news.set()
+            self._added.set()
 
     def stop(self) -> None:
         """Have `run` return once all that was added has been recognised and stored."""
         self._stopping = True
-        self._news.set()
+        self._added.set()
 
-    async def run(self, on_news: Callable[[Status | Error], None]) -> None:
+    async def run(self, report: Callable[[Status | Error], None]) -> None:
         """Returns after `stop`, or when the meeting ends. A refusal raises ClientError."""
         while True:
-            connection = await self._link.connect(self._path)
+            connection = await self._connector.connect(self._path)
             problem = Error("unreachable", "the connection was lost")
             sending: asyncio.Task[None] | None = None
             try:
                 while True:
                     match msgspec.json.decode(await connection.recv(), type=Reply):
                         case Ready(received):
-                            self._link.backoff.reset()
+                            self._connector.backoff.reset()
                             self._release(received)
                             sending = asyncio.create_task(self._send(connection))
                         case Ack(received):
@@ -62,16 +62,16 @@ class AudioSender:
                         case Error() as problem:
                             pass
                         case Status() as status:
-                            on_news(status)
+                            report(status)
             except ConnectionClosed as closed:
                 if closed.rcvd and closed.rcvd.code in _REFUSALS:
                     raise ClientError(problem.code, closed.rcvd.reason or problem.message) from None
-                on_news(problem)
+                report(problem)
             finally:
                 if sending:
                     sending.cancel()
                 await connection.close()
-            await self._link.backoff.wait_out(ClientError(problem.code, problem.message))
+            await self._connector.backoff.wait_out(ClientError(problem.code, problem.message))
 
     def _release(self, received: int) -> None:
         del self._held[: max(0, received - self._offset)]  # less, if the server has restarted
@@ -89,5 +89,5 @@ class AudioSender:
                     await connection.send(msgspec.json.encode(Stop()), text=True)
                     return
                 else:
-                    self._news.clear()
-                    await self._news.wait()
+                    self._added.clear()
+                    await self._added.wait()

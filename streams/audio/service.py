@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from assistant.errors import InputError
 from assistant.messages import End, Message, clean_language
 from streams.audio.live import commands
-from streams.audio.live.session import Meeting, Session
+from streams.audio.live.session import MeetingSoFar, Session
 from streams.audio.live.stream import Peer, Stream
 from streams.audio.live.supervisor import Supervisor
 from streams.audio.protocol import AudioQuery, Error, Loading, People, Ready, Status
@@ -43,7 +43,7 @@ class AudioService:
         return None if session is None or session.over else session
 
     def connect(
-        self, meeting: Meeting, query: AudioQuery, peer: Peer, own: bool = False
+        self, meeting: MeetingSoFar, query: AudioQuery, peer: Peer, own: bool = False
     ) -> tuple[Session, Stream]:
         """Open a stream, or resume one. With `own`, only one of `query.speaker` will do."""
         require_extra()
@@ -166,10 +166,10 @@ class AudioService:
                 "this server is already behind with the meetings that it listens to",
             )
 
-    def _begin(self, meeting: Meeting) -> Session:
+    def _begin(self, meeting: MeetingSoFar) -> Session:
         self.recogniser.start()
         if not self._sessions:
-            self._tasks.start(self._tend())
+            self._tasks.start(self._maintain())
         meeting = meeting._replace(language=meeting.language or self._settings.language)
         session = self._sessions[meeting.id] = Session(meeting, self.recogniser.send)
         return session
@@ -187,7 +187,7 @@ class AudioService:
             else:
                 session.stop(Error(error.code, error.message))
 
-    async def _tend(self) -> None:
+    async def _maintain(self) -> None:
         """Runs while there are sessions, and for a while after, in case another begins."""
         while self._sessions:
             await asyncio.sleep(_TICK)

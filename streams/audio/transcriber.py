@@ -12,8 +12,8 @@ from assistant.messages import Correct, Message, Retract, Utterance
 from streams.audio.child import Inbox, Send
 from streams.audio.decoding import Decoder
 from streams.audio.models.loading import load
+from streams.audio.pipeline import Models, Pipeline
 from streams.audio.pipeline.labels import voice_label
-from streams.audio.pipeline.listener import Listener, Models
 from streams.audio.pipeline.speakers import Speakers
 from streams.audio.settings import BYTES_PER_SECOND, Progress
 
@@ -33,13 +33,13 @@ def main(inbox: Inbox, send: Send) -> None:
             send(f"{models.no_voices} The speakers are left unknown.")
         speakers = Speakers(voices=bool(models.voice), live=False)
         speakers.count_people(people)
-        listener = Listener(
+        pipeline = Pipeline(
             Models(models.words, models.voice), speakers, "heard-", settings.language
         )
         sounds = [decoder.chunks(_CHUNK_SECONDS * BYTES_PER_SECOND) for decoder in decoders]
         total = max(decoder.seconds for decoder in decoders)
         messages: list[Message] = []
-        for more in hear(listener, names or [None], sounds):
+        for more in hear(pipeline, names or [None], sounds):
             messages += more
             done = max(decoder.decoded for decoder in decoders) / BYTES_PER_SECOND
             send(Progress("Recognising speech", min(done, total or done), total))
@@ -52,23 +52,23 @@ def main(inbox: Inbox, send: Send) -> None:
 
 
 def hear(
-    listener: Listener,
+    pipeline: Pipeline,
     speakers: Sequence[str | None],
     sounds: Sequence[Iterable[bytes]],
     batch: int = _BATCH,
 ) -> Iterator[list[Message]]:
     """Run recordings that begin together through the pipeline, yielding after each chunk."""
-    tracks = [listener.open(speaker, "microphone", 0) for speaker in speakers]
+    tracks = [pipeline.open(speaker, "microphone", 0) for speaker in speakers]
     for chunks in zip_longest(*sounds):
         for track, chunk in zip(tracks, chunks, strict=True):
             track.add(chunk or b"")
             track.flowing = chunk is not None
-        listener.advance()
-        yield listener.recognise(len(listener.waiting) if len(listener.waiting) >= batch else 0)
+        pipeline.advance()
+        yield pipeline.recognise(len(pipeline.waiting) if len(pipeline.waiting) >= batch else 0)
     for track in tracks:
         track.flowing = False
-    listener.advance()
-    yield listener.recognise(len(listener.waiting)) + listener.review(final=True)
+    pipeline.advance()
+    yield pipeline.recognise(len(pipeline.waiting)) + pipeline.review(final=True)
 
 
 def corrected(messages: Iterable[Message]) -> list[Utterance]:

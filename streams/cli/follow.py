@@ -62,10 +62,10 @@ def vexa(call: str, vexa_url: str, vexa_key: str, **destination: Any) -> None:
 
     The call's id names the room, unless --meeting or --room is given.
     """
-    from streams.client.vexa import VexaLink
+    from streams.client.vexa import VexaCall
 
-    link = VexaLink(vexa_url, vexa_key, call, _PATIENCE_SECONDS)
-    _run("vexa", link.frames, meeting_id(call.partition("/")[2]), **destination)
+    followed = VexaCall(vexa_url, vexa_key, call, _PATIENCE_SECONDS)
+    _run("vexa", followed.frames, meeting_id(call.partition("/")[2]), **destination)
 
 
 def _piped(source: str, service: str) -> None:
@@ -94,7 +94,7 @@ def _run(
     import asyncio
     import signal
 
-    from streams.client.link import Link
+    from streams.client.connector import Connector
     from streams.client.relay import relay_all
 
     if meeting and room:
@@ -104,8 +104,8 @@ def _run(
     path += f"&language={clean_language(language)}" if language else ""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # a waiting read cannot be cancelled
     with Failures() as failures:
-        link = Link(url, token, _PATIENCE_SECONDS, None)
-        asyncio.run(relay_all(link, path, frames(failures.fail), _announce, failures.fail))
+        connector = Connector(url, token, _PATIENCE_SECONDS, None)
+        asyncio.run(relay_all(connector, path, frames(failures.fail), _announce, failures.fail))
 
 
 async def _caption_file(

@@ -48,7 +48,7 @@ def listen(list_devices: bool, **given: Any) -> None:
     If no server is running, this is one. Ctrl-C ends the meeting.
     """
     from streams.audio import microphone
-    from streams.audio.terminal import Options, listen_until_stopped
+    from streams.audio.listen import Options, listen_until_stopped
 
     if list_devices:
         click.echo("\n".join(microphone.input_devices()) or "This computer has no sound input.")

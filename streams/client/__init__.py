@@ -13,7 +13,7 @@ from websockets.frames import CloseCode
 
 from assistant.events import EVENT_TYPES, Event, decode_event
 from assistant.messages import check_meeting_id
-from streams.client.link import ClientError, Link
+from streams.client.connector import ClientError, Connector
 from streams.client.publisher import Publisher, publishing
 
 if TYPE_CHECKING:
@@ -49,18 +49,18 @@ class Client:
         patience: float | None = 300,
         tls: ssl.SSLContext | None = None,
     ) -> None:
-        self._link = partial(Link, url, token, patience, tls)
+        self._connector = partial(Connector, url, token, patience, tls)
 
     def publisher(self, meeting: str) -> AbstractAsyncContextManager[Publisher]:
         """Send messages inside this block. Leaving it waits until all of them are stored."""
-        return publishing(self._link(), f"/v1/meetings/{check_meeting_id(meeting)}/ingest")
+        return publishing(self._connector(), f"/v1/meetings/{check_meeting_id(meeting)}/ingest")
 
     async def state(self, meeting: str) -> "State | None":
         """How a meeting stands, after every correction. None if it has not begun."""
         from assistant.state import State
 
         try:
-            found = await self._link().get(f"/v1/meetings/{check_meeting_id(meeting)}/state")
+            found = await self._connector().get(f"/v1/meetings/{check_meeting_id(meeting)}/state")
         except ClientError as error:
             if error.code != "not_found":
                 raise
@@ -72,7 +72,7 @@ class Client:
         from assistant.state import History
 
         path = f"/v1/meetings/{check_meeting_id(meeting)}/history?lines_from={lines_from}"
-        return msgspec.json.decode(await self._link().get(path), type=History)
+        return msgspec.json.decode(await self._connector().get(path), type=History)
 
     async def events(
         self,
@@ -93,14 +93,14 @@ class Client:
                 It is needed only where a deleted meeting had the same id.
             keep_open: Go on after the end, for corrections.
         """
-        link = self._link()
-        link.incarnation = incarnation
+        connector = self._connector()
+        connector.incarnation = incarnation
         path = f"/v1/meetings/{check_meeting_id(meeting)}/events"
         wanted = {} if types is None else {"types": ",".join(types)}
         wanted |= {"keep_open": "true"} if keep_open else {}
         failed_at = None
         while True:
-            connection = await link.connect(f"{path}?{urlencode({'after': after, **wanted})}")
+            connection = await connector.connect(f"{path}?{urlencode({'after': after, **wanted})}")
             on_connection(True)
             try:
                 while True:
@@ -110,14 +110,16 @@ class Client:
                     if heading.type in EVENT_TYPES:
                         yield decode_event(frame)
             except ConnectionClosed as closed:
-                if link.is_finished(closed):
+                if connector.is_finished(closed):
                     return
                 if closed.rcvd and closed.rcvd.code == CloseCode.INTERNAL_ERROR:
                     if failed_at == after:  # twice at one place, as where the meeting is damaged
                         raise ClientError("internal_error", closed.rcvd.reason) from None
                     failed_at = after
                 on_connection(False)
-                link.backoff.reset()
-                await link.backoff.wait_out(ClientError("unreachable", "the connection was lost"))
+                connector.backoff.reset()
+                await connector.backoff.wait_out(
+                    ClientError("unreachable", "the connection was lost")
+                )
             finally:
                 connection.transport.abort()  # a polite close would wait behind unread events

@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 
 from assistant.errors import InputError
 from assistant.messages import Message
-from streams.client.link import ClientError, Link, gone, with_query
+from streams.client.connector import ClientError, Connector, gone, with_query
 from streams.protocol import (
     MAX_FRAME_BYTES,
     MEETING_HEADER,
@@ -40,7 +40,7 @@ class Publisher:
         recording: The fingerprint of the recording that it was made from, if any.
     """
 
-    def __init__(self, link: Link, path: str, connection: ClientConnection) -> None:
+    def __init__(self, connector: Connector, path: str, connection: ClientConnection) -> None:
         self.acknowledged = 0
         # Repeats are acknowledged even after the end, so nothing else would tell.
         headers = connection.response.headers if connection.response else Headers()
@@ -49,7 +49,7 @@ class Publisher:
         self.utterances = int(headers.get("Meeting-Utterances", 0))
         self.recording = unquote(headers.get("Meeting-Recording", "")) or None
         self.meeting = headers.get(MEETING_HEADER, "")
-        self._link = link
+        self._connector = connector
         self._path = path
         prefix = secrets.token_hex(6)
         self._ids = (f"{prefix}-{number}" for number in itertools.count(1))
@@ -105,17 +105,17 @@ class Publisher:
             try:
                 problem = await self._read(connection)
             except ConnectionClosed as closed:
-                self._link.is_finished(closed)
+                self._connector.is_finished(closed)
                 problem = ClientError("unreachable", "the connection keeps being lost")
                 if not self._unanswered:
-                    self._link.backoff.reset()
+                    self._connector.backoff.reset()
             finally:
                 writing.cancel()
                 await connection.close()
             self._unsent.extendleft(reversed(self._unanswered))
             self._unanswered.clear()
-            await self._link.backoff.wait_out(problem)
-            connection = await self._link.connect(self._path)
+            await self._connector.backoff.wait_out(problem)
+            connection = await self._connector.connect(self._path)
 
     async def _write(self, connection: ClientConnection) -> None:
         with suppress(ConnectionClosed):
@@ -139,14 +139,14 @@ class Publisher:
             else:
                 self._refusals.append(ClientError(reply.code, f"{reply.message} (id {reply.id})"))
             self._unanswered.popleft()
-            self._link.backoff.reset()
+            self._connector.backoff.reset()
             self._progress.set()
 
 
 @asynccontextmanager
-async def publishing(link: Link, path: str) -> AsyncIterator[Publisher]:
+async def publishing(connector: Connector, path: str) -> AsyncIterator[Publisher]:
     # `new` tells the server that this is no reconnection, so it may use a deleted meeting's id.
-    publisher = Publisher(link, path, await link.connect(with_query(path, "new")))
+    publisher = Publisher(connector, path, await connector.connect(with_query(path, "new")))
     try:
         yield publisher
         await publisher.flush()

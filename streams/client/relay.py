@@ -4,12 +4,12 @@ import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 
 from assistant.errors import InputError
-from streams.client.link import Link
+from streams.client.connector import Connector
 from streams.client.publisher import publishing
 
 
 async def relay_all(
-    link: Link,
+    connector: Connector,
     path: str,
     frames: AsyncIterator[object],
     announce: Callable[[str], None],
@@ -35,7 +35,7 @@ async def relay_all(
         while not await succeeds(relay.flush()):
             pass
 
-    async with publishing(link, path) as relay:
+    async with publishing(connector, path) as relay:
         if relay.already_ended:
             raise InputError("meeting_ended", f"meeting {relay.meeting} has already ended")
         announce(relay.meeting)

@@ -14,7 +14,8 @@ from websockets.uri import parse_uri
 
 from assistant.errors import InputError
 from assistant.messages import parse_json
-from streams.client.link import Backoff, ClientError, is_local
+from streams.client.connector import Backoff, ClientError
+from streams.loopback import is_local
 from streams.sources.translators.frames import Fields
 
 _KEY_HEADER = "X-API-Key"
@@ -32,7 +33,7 @@ class _Direct(connect):
         return exc  # following one would hand the key to whoever it names
 
 
-class VexaLink:
+class VexaCall:
     """One call on Vexa, named as in `google_meet/abc-defg-hij`."""
 
     def __init__(self, url: str, key: str, call: str, patience: float) -> None:

@@ -1,7 +1,7 @@
 """Alerts and figures sent on to other systems: an MQTT broker, and webhooks.
 
-Each destination has an `Outbox`, which keeps a `Cursor` for each meeting in the journal. Meetings
-never wait for a destination: whatever it misses is read back from the journal.
+Each destination has a `Dispatcher`, which keeps a `Cursor` for each meeting in the journal.
+Meetings never wait for a destination: whatever it misses is read back from the journal.
 """
 
 import asyncio
@@ -10,8 +10,8 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from streams.delivery.cursor import WEBHOOK_KEYS
-from streams.delivery.outbox import Destination, Outbox
-from streams.delivery.progress import GIVE_UP_SECONDS
+from streams.delivery.dispatcher import Destination, Dispatcher
+from streams.delivery.pending import GIVE_UP_SECONDS
 from streams.hosting.service import Hosting
 from streams.journal import Journal, StorageError
 from streams.server.settings import Settings
@@ -25,7 +25,7 @@ async def delivering(settings: Settings, journal: Journal, hosting: Hosting) -> 
     destinations = _destinations(settings, shared=journal.shared)
     async with AsyncExitStack() as stack:
         for destination in destinations:
-            await stack.enter_async_context(Outbox(destination, journal, hosting).running())
+            await stack.enter_async_context(Dispatcher(destination, journal, hosting).running())
         erasing = asyncio.create_task(_keep_erasing(journal, destinations))
         stack.callback(erasing.cancel)
         yield

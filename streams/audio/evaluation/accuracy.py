@@ -17,7 +17,7 @@ from streams.audio.evaluation.scoring import Score, as_first_sent, overlap, scor
 from streams.audio.models.detector import Floats
 from streams.audio.models.loading import load
 from streams.audio.models.whisper import Recognised, Request
-from streams.audio.pipeline.listener import Listener, Models
+from streams.audio.pipeline import Models, Pipeline
 from streams.audio.pipeline.speakers import Speakers
 from streams.audio.settings import BYTES_PER_SECOND, AudioSettings
 from streams.audio.transcriber import corrected, hear
@@ -105,7 +105,7 @@ def listen(
         [pcm[start : start + _CHUNK_BYTES] for start in range(0, len(pcm), _CHUNK_BYTES)]
         for pcm in map(simulation.pcm, sounds.values())
     ]
-    batches = hear(Listener(models, speakers, "u"), list(sounds), streams, batch=4)
+    batches = hear(Pipeline(models, speakers, "u"), list(sounds), streams, batch=4)
     return [message for batch in batches for message in batch]
 
 

@@ -12,8 +12,8 @@ from assistant.messages import Correct, Describe, Join, Message, Retract
 from assistant.state.types import Person
 from streams.audio.live import commands
 from streams.audio.live.names import Names
-from streams.audio.live.outbox import Outbox, Submit
 from streams.audio.live.stream import Stream
+from streams.audio.live.submitter import Submit, Submitter
 from streams.audio.protocol import Error, Pause, People, Resume, Status, StreamStatus, Tap
 from streams.audio.settings import BYTES_PER_SECOND
 from streams.journal.records import Refusal
@@ -23,7 +23,7 @@ _IN_FLIGHT_SECONDS = 0.3
 _numbers = itertools.count(1)
 
 
-class Meeting(NamedTuple):
+class MeetingSoFar(NamedTuple):
     """How a meeting stands when listening begins, and the way into it."""
 
     id: str
@@ -40,7 +40,7 @@ class _Unsettled(NamedTuple):
 
 
 class Session:
-    def __init__(self, meeting: Meeting, send: Callable[[commands.Command], None]) -> None:
+    def __init__(self, meeting: MeetingSoFar, send: Callable[[commands.Command], None]) -> None:
         self.meeting = meeting.id
         self.number = next(_numbers)
         self.streams: dict[str, Stream] = {}
@@ -52,7 +52,7 @@ class Session:
         self.error: Error | None = None  # why it is over, unless the meeting ended
         self.last_used = time.monotonic()
         self._send = send
-        self._outbox = Outbox(meeting.submit, self._refused)
+        self._submitter = Submitter(meeting.submit, self._refused)
         self._origin = time.monotonic() - meeting.time
         self._people: int | None = None
         self._paused = False
@@ -75,7 +75,7 @@ class Session:
             for stream in self.streams.values()
         ]
         listening = not self._paused and any(stream.state == "live" for stream in streams)
-        trouble, tapped = self._outbox.trouble, self._heard.tapped
+        trouble, tapped = self._submitter.trouble, self._heard.tapped
         finishing = self.finishing or (not streams and self._unsettled)
         return Status(
             listening=listening,
@@ -122,7 +122,7 @@ class Session:
         self.streams[stream.id] = stream
         self._tell(commands.Open(stream.id, stream.speaker, stream.source))
         if stream.speaker:
-            self._outbox.add([Join(stream.speaker)])
+            self._submitter.add([Join(stream.speaker)])
 
     def close(self, stream: Stream) -> None:
         if not stream.closed:
@@ -160,22 +160,22 @@ class Session:
 
     def set_language(self, code: str) -> None:
         if code != self.language:
-            self._outbox.add([Describe(language=code)])
+            self._submitter.add([Describe(language=code)])
             self.observe(Describe(language=code))
 
     def observe(self, message: Message) -> None:
         """Learn from what others send to the meeting."""
-        if self._outbox.submitting:
+        if self._submitter.submitting:
             return
         if label := self.names.observe(message):
             self._tell(commands.Named(label, self.names.merged))
         match message:
             case Correct(speaker=str() | None as name):
-                self._outbox.hosts.add(message.utterance)
+                self._submitter.corrected_by_others.add(message.utterance)
                 label = name and self.names.label(name, message.by_label)
                 self._tell(commands.Pin(message.utterance, label))
             case Retract():
-                self._outbox.hosts.add(message.utterance)
+                self._submitter.corrected_by_others.add(message.utterance)
                 self._tell(commands.Pin(message.utterance, None))
             case Describe(language=str() | None as code):
                 self.language = code
@@ -187,7 +187,7 @@ class Session:
             self.names.observe(message)
             if isinstance(message, Correct) and isinstance(message.speaker, str):
                 self.names.label(message.speaker, by_label=True)
-        self._outbox.add(heard.messages)
+        self._submitter.add(heard.messages)
         while self._unsettled and self._unsettled[0].number <= heard.settled:
             self._backlog -= self._unsettled.popleft().size
         self._wake()
@@ -197,7 +197,7 @@ class Session:
         number = self._sent
         while self._unsettled and self._unsettled[0].number <= number and not self.over:
             await self._progress.wait()
-        await self._outbox.empty.wait()
+        await self._submitter.empty.wait()
 
     async def finish(self) -> None:
         """Close the streams, once sound that is still arriving in a rush has come, and wait."""
@@ -224,7 +224,7 @@ class Session:
             stream.closed = True
             stream.dismiss(error)
         self.streams.clear()
-        self._outbox.abandon()
+        self._submitter.abandon()
         self._wake()
 
     def _refused(self, refusal: Refusal) -> None:

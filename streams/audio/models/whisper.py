@@ -13,7 +13,7 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 
 from assistant.errors import InputError
-from streams.audio.models import guards
+from streams.audio.models import hallucinations
 from streams.audio.models.detector import Floats
 from streams.audio.settings import RATE
 
@@ -114,14 +114,14 @@ class Whisper:
         for index, (output, result) in enumerate(zip(outputs, found, strict=True)):
             reader, request = readers[index], requests[index]
             tokens = [token for token in output.sequences_ids[0] if token < reader.eot]
-            text = guards.believable(
+            text = hallucinations.believable(
                 reader.decode(tokens),
                 len(request.samples) / RATE,
                 output.scores[0] * len(tokens) / (len(tokens) + 1),
                 output.no_speech_prob,
                 cut_off=len(tokens) >= most - 1,
             )
-            result.text = guards.spoken(text or "")
+            result.text = hallucinations.spoken(text or "")
             if request.timed and result.text and result.text == text:
                 alone = np.asarray(encoded)[index : index + 1]
                 result.words = _covering(self._times(alone, reader, tokens, request.samples), text)

@@ -103,17 +103,21 @@ class Bleed:
 
     def lags(self, track: Track) -> dict[Track, int]:
         """How much later each track that hears this one has the same sound."""
-        return {other: lag for other, lag, _, _ in self._rivals(track)}
+        return {other: lag for other, lag, _, _ in self._neighbours(track)}
 
     def own_speech(self, track: Track, start: int, end: int) -> Floats:
         """The track's probability of speech, and zero where another track explains the sound."""
         speech = track.speech.read(start, end)
-        rivals = [rival for rival in self._rivals(track) if speech.max(initial=0) > MAYBE_SPEECH]
-        if not rivals:
+        neighbours = [
+            neighbour
+            for neighbour in self._neighbours(track)
+            if speech.max(initial=0) > MAYBE_SPEECH
+        ]
+        if not neighbours:
             return speech
         level = _smoothed(track, start, end)
         own = level > track.floor + 5
-        for other, lag, balance, lowest in rivals:
+        for other, lag, balance, lowest in neighbours:
             if track.source == "tab" or not own.any():
                 break
             margin = max(_MARGIN, balance - lowest - 11)
@@ -122,17 +126,17 @@ class Bleed:
             own &= (level > theirs + balance - margin) | (talking < MAYBE_SPEECH)
         return speech * own
 
-    def truer(self, track: Track, span: Span) -> Track | None:
+    def nearer(self, track: Track, span: Span) -> Track | None:
         """The track that has this same sound from nearest to its speaker, if it is another."""
         best, lead = None, 0.0
-        for other, lag, balance, _ in self._rivals(track):
+        for other, lag, balance, _ in self._neighbours(track):
             likeness, difference = _likeness(track, other, span, lag)
             heard = other.speech.read(span.start + lag, span.end + lag).mean() > MAYBE_SPEECH
             if heard and likeness > _SAME_SOUND + 0.1 and balance - difference > lead:
                 best, lead = other, balance - difference
         return None if track.source == "tab" else best
 
-    def _rivals(self, track: Track) -> Iterator[tuple[Track, int, float, float]]:
+    def _neighbours(self, track: Track) -> Iterator[tuple[Track, int, float, float]]:
         """Each linked track, with the lag, balance and lowest difference as seen from this one."""
         for pair in self._pairs.values():
             if pair.linked and pair.first is track:

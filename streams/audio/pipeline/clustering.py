@@ -22,25 +22,25 @@ _LEAST, _PLENTY = 1.0, 5.0  # seconds that make a voice: if distinct, and in any
 _LONGEST, _LATEST = 500, 100  # pieces that are grouped; the rest are only matched
 
 
-class Prints(NamedTuple):
+class Voiceprints(NamedTuple):
     """Sums of voiceprints, weighted by their worth, and the seconds that they count as."""
 
     sums: Floats
     seconds: Floats
 
     @classmethod
-    def of(cls, voiceprints: Floats, seconds: Floats) -> "Prints":
+    def of(cls, voiceprints: Floats, seconds: Floats) -> "Voiceprints":
         worth = seconds / (1 + seconds / _MOST_SECONDS)
         weights = np.sqrt(worth * (worth + _NOISE_SECONDS))
         return cls((voiceprints * weights[:, None]).astype(np.float32), worth.astype(np.float32))
 
-    def take(self, rows: Indices) -> "Prints":
-        return Prints(self.sums[rows], self.seconds[rows])
+    def take(self, rows: Indices) -> "Voiceprints":
+        return Voiceprints(self.sums[rows], self.seconds[rows])
 
-    def pooled(self, groups: list[Indices]) -> "Prints":
+    def pooled(self, groups: list[Indices]) -> "Voiceprints":
         sums = [self.sums[group].sum(0) for group in groups]
         seconds = [self.seconds[group].sum() for group in groups]
-        return Prints(np.reshape(sums, (-1, self.sums.shape[1])), np.array(seconds))
+        return Voiceprints(np.reshape(sums, (-1, self.sums.shape[1])), np.array(seconds))
 
     @property
     def reliability(self) -> Floats:
@@ -54,7 +54,7 @@ class Prints(NamedTuple):
         return scaled
 
 
-def find_voices(prints: Prints, people: int | None) -> list[Indices]:
+def find_voices(prints: Voiceprints, people: int | None) -> list[Indices]:
     """The pieces that surely belong to each voice. With `people`, there are no more than that."""
     count = len(prints.seconds)
     rows = np.union1d(np.argsort(-prints.seconds)[:_LONGEST], np.arange(count)[-_LATEST:])
@@ -70,7 +70,9 @@ def find_voices(prints: Prints, people: int | None) -> list[Indices]:
     return voices
 
 
-def _merge(prints: Prints, groups: list[Indices], least: float, fewest: int = 1) -> list[Indices]:
+def _merge(
+    prints: Voiceprints, groups: list[Indices], least: float, fewest: int = 1
+) -> list[Indices]:
     """Join the two most alike, for as long as they have the `least` likeness."""
     pool, members = prints.pooled(groups), dict(enumerate(groups))
     scaled, reliability = pool.scaled, pool.reliability
@@ -93,7 +95,7 @@ def _merge(prints: Prints, groups: list[Indices], least: float, fewest: int = 1)
     return list(members.values())
 
 
-def _substantial(prints: Prints, groups: list[Indices]) -> list[Indices]:
+def _substantial(prints: Voiceprints, groups: list[Indices]) -> list[Indices]:
     """Leave out groups that may only be laughter, or two people at once."""
     pool = prints.pooled(groups)
     scaled = pool.scaled
@@ -108,7 +110,7 @@ def _substantial(prints: Prints, groups: list[Indices]) -> list[Indices]:
     return [groups[index] for index in kept]
 
 
-def _fewer(prints: Prints, groups: list[Indices], people: int) -> list[Indices]:
+def _fewer(prints: Voiceprints, groups: list[Indices], people: int) -> list[Indices]:
     """Give up the voices that cost least: the small, and those that resemble another."""
     groups = list(groups)
     while len(groups) > people:

@@ -4,14 +4,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streams.audio.models.detector import Floats
-from streams.audio.pipeline.clustering import Prints
+from streams.audio.pipeline.clustering import Voiceprints
 
 _SHARPNESS = 26.0  # log odds for each unit of cosine
 _STRANGER = 0.4  # the likeness at which a piece is as likely to be nobody known
 _STAYS = 0.6  # the chance that a piece has the voice of one that it follows closely
 
 
-def chances(prints: Prints, voices: Prints, follows: NDArray[np.bool_]) -> Floats:
+def chances(prints: Voiceprints, voices: Voiceprints, follows: NDArray[np.bool_]) -> Floats:
     """For each piece, the probability of each voice, and last of all that of someone else."""
     likeness = np.hstack([prints.scaled @ voices.scaled.T, np.full((len(follows), 1), _STRANGER)])
     evidence = _SHARPNESS * likeness * (prints.reliability**2)[:, None]

@@ -8,7 +8,7 @@ import numpy as np
 
 from assistant.messages import Correct, Utterance
 from streams.audio.models.detector import Floats
-from streams.audio.pipeline.clustering import Indices, Prints, find_voices
+from streams.audio.pipeline.clustering import Indices, Voiceprints, find_voices
 from streams.audio.pipeline.labels import Spoken, Voice, label_voices
 from streams.audio.pipeline.matching import chances
 from streams.audio.pipeline.taps import Taps
@@ -189,9 +189,9 @@ class Speakers:
         return changes
 
 
-def _prints(pieces: list[Spoken]) -> Prints:
+def _prints(pieces: list[Spoken]) -> Voiceprints:
     """A piece too short for a voiceprint counts as one that says nothing."""
     blank = np.ones_like(next(p.voiceprint for p in pieces if p.voiceprint is not None))
     vectors = [blank if piece.voiceprint is None else piece.voiceprint for piece in pieces]
     seconds = [1e-4 if piece.voiceprint is None else piece.seconds for piece in pieces]
-    return Prints.of(np.stack(vectors), np.array(seconds))
+    return Voiceprints.of(np.stack(vectors), np.array(seconds))

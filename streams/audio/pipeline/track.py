@@ -14,7 +14,7 @@ _TAPER = np.hanning(FRAME).astype(np.float32)
 _TARGET, _MOST_GAIN, _RECOVERY = -16.0, 45.0, 2 / FRAMES_PER_SECOND  # dB, and dB a frame
 
 
-class Tape:
+class Buffer:
     """The latest rows of a growing array, by their place in the whole. Others read as `blank`."""
 
     def __init__(self, blank: float, *shape: int) -> None:
@@ -50,10 +50,10 @@ class Track:
     def __init__(self, speaker: str | None, source: Source, start: int) -> None:
         self.speaker = speaker
         self.source = source
-        self.sound = Tape(0, FRAME)
-        self.speech = Tape(0)  # the detector's probability
-        self.level = Tape(SILENT)  # in dB, before any gain
-        self.bands = Tape(SILENT, len(_BAND_EDGES) - 1)
+        self.sound = Buffer(0, FRAME)
+        self.speech = Buffer(0)  # the detector's probability
+        self.level = Buffer(SILENT)  # in dB, before any gain
+        self.bands = Buffer(SILENT, len(_BAND_EDGES) - 1)
         self.floor = SILENT  # the level of the background
         self.decided = start  # all before this has been cut into segments, or was not speech
         self.flowing = True  # more sound is expected to follow on from this
@@ -88,8 +88,8 @@ class Track:
         """Nothing was sent until then."""
         if place > self.end:
             fresh = self.end == self.level.start
-            for tape in (self.speech, self.level, self.bands):
-                tape.keep(place if fresh else place - KEPT, place)
+            for buffer in (self.speech, self.level, self.bands):
+                buffer.keep(place if fresh else place - KEPT, place)
             self.sound.keep(place)
             self.decided = place
 
@@ -113,8 +113,8 @@ class Track:
         heard = recent[recent > SILENT]
         self.floor = float(np.quantile(heard, 0.05)) if 2 * len(heard) > len(recent) else SILENT
         self.sound.keep(self.decided - frames(1))
-        for tape in (self.speech, self.level, self.bands):
-            tape.keep(self.decided - KEPT)
+        for buffer in (self.speech, self.level, self.bands):
+            buffer.keep(self.decided - KEPT)
 
 
 def _decibels(power: Floats) -> Floats:

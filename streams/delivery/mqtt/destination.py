@@ -12,10 +12,10 @@ import msgspec
 
 from assistant.errors import InputError
 from streams import metrics
+from streams.delivery.dispatcher import Resume
 from streams.delivery.mqtt.broker import Broker, Connection
 from streams.delivery.mqtt.topics import Publication, Topics, cleared, stamped
-from streams.delivery.outbox import Resume
-from streams.delivery.progress import GIVE_UP_SECONDS, Progress, age_of
+from streams.delivery.pending import GIVE_UP_SECONDS, Pending, age_of
 from streams.journal import StorageError
 
 log = logging.getLogger(__name__)
@@ -61,59 +61,59 @@ class MqttDestination:
             task.cancel()
             await asyncio.wait([task], timeout=1)
 
-    async def deliver(self, progress: Progress) -> bool:
-        topics = Topics(self._prefix, progress.meeting, text=self._text)
-        if not (progress.live and progress.rest):
-            progress.rest_until = 0.0
+    async def deliver(self, pending: Pending) -> bool:
+        topics = Topics(self._prefix, pending.meeting, text=self._text)
+        if not (pending.live and pending.rest):
+            pending.rest_until = 0.0
         was_connected = self._connection is not None
         await self._connected.wait()
         if (connection := self._connection) is None:
             return False
         try:
-            for said in progress.just_said() if was_connected else []:
+            for said in pending.just_said() if was_connected else []:
                 await connection.send(topics.flow(said))
-            while progress.owed:
-                event = progress.owed[0]
+            while pending.owed:
+                event = pending.owed[0]
                 taken = await self._send(connection, topics.announce(event))
                 if not taken and age_of(event) < GIVE_UP_SECONDS:
                     break
-                await progress.settle()
-            if progress.rest_until:
+                await pending.settle()
+            if pending.rest_until:
                 return False
-            return await self._retain(connection, progress, topics) and not progress.owed
+            return await self._retain(connection, pending, topics) and not pending.owed
         except aiomqtt.MqttError:
             return False
 
-    async def _retain(self, connection: Connection, progress: Progress, topics: Topics) -> bool:
+    async def _retain(self, connection: Connection, pending: Pending, topics: Topics) -> bool:
         """Make the broker hold the meeting's present figures, and nothing once it is over."""
-        state = await progress.state() if progress.live else None
+        state = await pending.state() if pending.live else None
         if state and state.ended:
             return False  # its ending is on its way, and comes first
         wanted = topics.retained(state) if state else {}
-        cursor, held = progress.cursor, progress.retained
+        cursor, held = pending.cursor, pending.retained
         # Noted before they are published, so that no crash leaves a topic that nobody clears.
         await cursor.retain(cursor.retained.union(wanted))
-        news = [cleared(topic) for topic in sorted(cursor.retained.difference(wanted))]
-        if state and progress.summary:
+        changes = [cleared(topic) for topic in sorted(cursor.retained.difference(wanted))]
+        if state and pending.summary:
             # A broker that was lost may have forgotten, so each connection publishes anew.
-            news += [
-                stamped(topic, payload, state, progress.summary.updated_at)
+            changes += [
+                stamped(topic, payload, state, pending.summary.updated_at)
                 for topic, payload in wanted.items()
                 if held.get(topic) != (connection, payload)
             ]
-        progress.retained = {}  # should the connection be lost half way
+        pending.retained = {}  # should the connection be lost half way
         # In order, but without waiting for each answer: a distant broker would take seconds.
-        taken = await asyncio.gather(*(self._send(connection, one) for one in news))
-        refused = {one.topic for one, is_taken in zip(news, taken, strict=True) if not is_taken}
-        progress.retained = {
+        taken = await asyncio.gather(*(self._send(connection, one) for one in changes))
+        refused = {one.topic for one, is_taken in zip(changes, taken, strict=True) if not is_taken}
+        pending.retained = {
             topic: (connection, payload)
             for topic, payload in wanted.items()
             if topic not in refused
         }
         await cursor.retain(frozenset(wanted))
-        if news and not refused:
-            rest = min(max(_LEAST_REST, _REST_PER_TOPIC * len(news)), _LONGEST_REST)
-            progress.rest_until = time.monotonic() + rest
+        if changes and not refused:
+            rest = min(max(_LEAST_REST, _REST_PER_TOPIC * len(changes)), _LONGEST_REST)
+            pending.rest_until = time.monotonic() + rest
         return refused.isdisjoint(wanted)
 
     async def _send(self, connection: Connection, publication: Publication) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import httpx2
 
 from assistant.errors import InputError
-from streams.client.link import is_local
+from streams.loopback import is_local
 
 _KINDS = ("standard", "slack", "discord", "teams")
 _HOSTS = {

@@ -14,7 +14,7 @@ from assistant.alerts import worded
 from assistant.events import AlertEvent
 from assistant.speech.naming import Names
 from assistant.state.types import State
-from streams.delivery.progress import Owed, Progress, age_of
+from streams.delivery.pending import Owed, Pending, age_of
 from streams.delivery.webhooks.destination import Post
 
 _STALE_SECONDS = 120  # after which a nudge is about a moment that has gone
@@ -58,11 +58,11 @@ class ChatFormat:
         self.gone = frozenset(gone)
         self._names = names
 
-    async def post(self, event: Owed, progress: Progress) -> Post | None:
+    async def post(self, event: Owed, pending: Pending) -> Post | None:
         is_alert = isinstance(event, AlertEvent)
         if isinstance(event, AlertEvent) and not self._may_post(event):
             return None
-        state = await progress.state()
+        state = await pending.state()
         if state is None or not (is_alert or state.utterances):
             return None
         text = self._alert(event, state) if isinstance(event, AlertEvent) else self._summary(state)

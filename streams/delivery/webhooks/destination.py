@@ -14,8 +14,8 @@ import msgspec
 from prometheus_client import Counter
 
 from streams.delivery.cursor import WEBHOOK_KEYS
-from streams.delivery.outbox import Resume
-from streams.delivery.progress import GIVE_UP_SECONDS, Owed, Progress, age_of
+from streams.delivery.dispatcher import Resume
+from streams.delivery.pending import GIVE_UP_SECONDS, Owed, Pending, age_of
 from streams.delivery.webhooks.address import Address
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ class Format(Protocol):
     pause: float  # seconds between two posts
     gone: frozenset[int]  # statuses by which the receiver says that it was removed
 
-    async def post(self, event: Owed, progress: Progress) -> Post | None:
+    async def post(self, event: Owed, pending: Pending) -> Post | None:
         """What to send just now, or None if the event is not, or no longer, for this receiver."""
 
 
@@ -69,11 +69,11 @@ class Webhook:
             await resume()
             yield
 
-    async def deliver(self, progress: Progress) -> bool:
+    async def deliver(self, pending: Pending) -> bool:
         tries = 0
-        while progress.owed:
-            if await self._try(progress.owed[0], progress):
-                await progress.settle()
+        while pending.owed:
+            if await self._try(pending.owed[0], pending):
+                await pending.settle()
                 tries = 0
             else:
                 # An event that the receiver dislikes holds up its own meeting, and no other.
@@ -81,7 +81,7 @@ class Webhook:
                 await asyncio.sleep(_backoff(tries))
         return True
 
-    async def _try(self, event: Owed, progress: Progress) -> bool:
+    async def _try(self, event: Owed, pending: Pending) -> bool:
         """Returns whether the event is done with."""
         async with self._turn:
             await asyncio.sleep(self._not_before - time.monotonic())
@@ -90,7 +90,7 @@ class Webhook:
             if age_of(event) > GIVE_UP_SECONDS:
                 _posts.labels(self.name, "dropped").inc()
                 return True
-            post = await self._format.post(event, progress)
+            post = await self._format.post(event, pending)
             return post is None or await self._send(post)
 
     async def _send(self, post: Post) -> bool:

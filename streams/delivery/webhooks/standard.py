@@ -9,7 +9,7 @@ from standardwebhooks import Webhook
 
 from assistant.events import AlertEvent
 from assistant.state.types import State
-from streams.delivery.progress import Owed, Progress
+from streams.delivery.pending import Owed, Pending
 from streams.delivery.webhooks.destination import Post
 
 _GROUP = "title date series utterances acts words balance".split()
@@ -23,11 +23,11 @@ class StandardFormat:
     def __init__(self, key: bytes | None) -> None:
         self._signer = Webhook(key) if key else None
 
-    async def post(self, event: Owed, progress: Progress) -> Post | None:
+    async def post(self, event: Owed, pending: Pending) -> Post | None:
         data = msgspec.to_builtins(event)
         if isinstance(event, AlertEvent):
             kind = f"alert.{event.state}"
-        elif state := await progress.state():
+        elif state := await pending.state():
             kind, data["summary"] = "meeting.ended", _summary(state)
         else:
             return None
@@ -35,7 +35,7 @@ class StandardFormat:
         at = datetime.fromtimestamp(event.at / 1000, UTC) if event.at else now
         body = msgspec.json.encode({"type": kind, "timestamp": at, "data": data})
         # The same on every try and from every server, and another for a meeting that reuses an id.
-        meeting = hashlib.sha256(f"{event.meeting} {progress.cursor.started_at}".encode())
+        meeting = hashlib.sha256(f"{event.meeting} {pending.cursor.started_at}".encode())
         message_id = f"msg_{meeting.hexdigest()[:24]}_{event.seq}"
         headers = {"webhook-id": message_id, "webhook-timestamp": str(int(now.timestamp()))}
         if self._signer:

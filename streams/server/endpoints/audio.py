@@ -8,7 +8,7 @@ from websockets.frames import CloseCode
 
 from assistant.errors import InputError
 from assistant.messages import clean_name
-from streams.audio.live.session import Meeting, Session
+from streams.audio.live.session import MeetingSoFar, Session
 from streams.audio.live.stream import REFUSED, Stream
 from streams.audio.protocol import (
     AudioQuery,
@@ -65,7 +65,7 @@ async def stream_audio(request: RequestContext) -> None:
             if isinstance(frame, bytes):
                 await session.add(stream, frame)
             else:
-                await _obey(frame, session, stream, own)
+                await _take_control(frame, session, stream, own)
     finally:
         if stream.peer is peer:
             stream.attach(None)
@@ -74,7 +74,7 @@ async def stream_audio(request: RequestContext) -> None:
         request.services.audio.update(session)
 
 
-async def _obey(text: str, session: Session, stream: Stream, own: bool) -> None:
+async def _take_control(text: str, session: Session, stream: Stream, own: bool) -> None:
     try:
         control = read_control(text)
         if own and isinstance(control, Tap | People):
@@ -102,15 +102,15 @@ async def _query(request: RequestContext) -> AudioQuery:
     return AudioQuery(name, stream=query.stream)
 
 
-async def _meeting(request: RequestContext) -> Meeting:
+async def _meeting(request: RequestContext) -> MeetingSoFar:
     services, summary = request.services, (await request.status()).summary
     submit = partial(services.intake.submit, request.meeting, incarnation=request.incarnation)
     if summary and summary.ended:
         raise InputError("meeting_ended", "the meeting has ended")
     if summary is None:
-        return Meeting(request.meeting, submit, 0, [], None)
+        return MeetingSoFar(request.meeting, submit, 0, [], None)
     state = await services.hosting.views.state(request.meeting)
-    return Meeting(request.meeting, submit, state.time or 0, state.people, summary.language)
+    return MeetingSoFar(request.meeting, submit, state.time or 0, state.people, summary.language)
 
 
 async def audio_status(request: RequestContext) -> Status:

@@ -47,7 +47,7 @@ class Sender(Protocol):
 
 
 @dataclass(frozen=True)
-class Storing:
+class FeedServices:
     """What all feeds of a server store through."""
 
     journal: Journal
@@ -66,11 +66,11 @@ _DELETED = Close.MEETING_GONE, "the meeting was deleted"
 class Feed:
     """Most services read no replies and resend nothing, so a passing refusal is waited out here."""
 
-    def __init__(self, target: Target, sender: Sender, storing: Storing) -> None:
+    def __init__(self, target: Target, sender: Sender, services: FeedServices) -> None:
         self.target = target
         self.sender = sender
-        self._storing = storing
-        self._journal = storing.journal
+        self._services = services
+        self._journal = services.journal
         self._backlog = Backlog()
         self._translation: Translation | None = None  # from the first frame until the meeting's end
         self._expected: str | None = None  # the meeting that a first frame would go to
@@ -161,7 +161,7 @@ class Feed:
         """
         if self.meeting is None or not self.target.is_room:
             return False
-        is_break = at - self._spoke_at > min(BREAK_SECONDS, self._storing.end_after)
+        is_break = at - self._spoke_at > min(BREAK_SECONDS, self._services.end_after)
         return is_break and await self._has_ended(self.meeting)
 
     async def _join(self, call: str) -> Translation:
@@ -170,7 +170,7 @@ class Feed:
             try:
                 meeting = await target.meeting(self._journal, time.time())
                 await self._check_admitted(target, meeting)
-                self._translation = await self._storing.translations.join(meeting, target.source)
+                self._translation = await self._services.translations.join(meeting, target.source)
             except DamagedError as error:
                 raise _ClosingError(CloseCode.INTERNAL_ERROR, error.code) from None
             except StorageError:
@@ -181,7 +181,7 @@ class Feed:
 
     def _leave(self) -> None:
         if self._translation:
-            self._storing.translations.leave(self._translation)
+            self._services.translations.leave(self._translation)
         self._translation = self._expected = None
 
     async def _check_admitted(self, target: Target, meeting: str | None) -> None:
@@ -226,7 +226,7 @@ class Feed:
         self, to: Translation, message: Message, origin: bytes | None
     ) -> Refusal | None:
         while True:
-            answer = self._storing.intake.submit(
+            answer = self._services.intake.submit(
                 to.meeting, message, origin=origin, incarnation=to.incarnation
             )
             refusal = await asyncio.shield(answer)

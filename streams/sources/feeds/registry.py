@@ -10,7 +10,7 @@ from assistant.messages import End
 from streams.hosting.intake import Intake
 from streams.journal import Journal, StorageError
 from streams.sources.feeds.calls import Target
-from streams.sources.feeds.feed import Feed, Sender, Storing
+from streams.sources.feeds.feed import Feed, FeedServices, Sender
 from streams.sources.feeds.translations import Translations
 from streams.tasks import Tasks
 
@@ -21,7 +21,7 @@ class Feeds:
     """`end_after` is the silence after which the server ends a meeting."""
 
     def __init__(self, journal: Journal, intake: Intake, end_after: float) -> None:
-        self._storing = Storing(journal, intake, Translations(journal), end_after)
+        self._services = FeedServices(journal, intake, Translations(journal), end_after)
         self._running: dict[Feed, asyncio.Event] = {}  # each is set when its feed has finished
         self._endings = Tasks()
         self._latest_ending: dict[str, object] = {}  # for each meeting, the one that may end it
@@ -30,7 +30,7 @@ class Feeds:
     async def run(self, target: Target, sender: Sender) -> None:
         """Store what the sender brings, until it closes."""
         earlier = self._sharing(target)
-        feed = Feed(target, sender, self._storing)
+        feed = Feed(target, sender, self._services)
         finished = self._running[feed] = asyncio.Event()
         try:
             meeting = await feed.run(partial(self._settled, earlier))
@@ -49,7 +49,7 @@ class Feeds:
         await self._endings.finish()
 
     def _deleted(self, meeting: str) -> None:
-        self._storing.translations.forget(meeting)
+        self._services.translations.forget(meeting)
         self._latest_ending.pop(meeting, None)
         for feed in self._running:
             feed.stop_if_feeding(meeting)
@@ -65,7 +65,7 @@ class Feeds:
 
     async def _end_later(self, target: Target, meeting: str, wait: float) -> None:
         """If this fails, the meeting still ends as an abandoned one."""
-        journal, ending = self._storing.journal, object()
+        journal, ending = self._services.journal, object()
         self._latest_ending[meeting] = ending
         try:
             before = await journal.status(meeting)
@@ -81,7 +81,7 @@ class Feeds:
                 return
             # More speech means that it is back on another server.
             if after and before.summary and after.utterances <= before.summary.utterances:
-                self._storing.intake.submit(meeting, End(), incarnation=before.incarnation)
+                self._services.intake.submit(meeting, End(), incarnation=before.incarnation)
         except StorageError:
             pass
         finally:

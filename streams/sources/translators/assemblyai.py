@@ -8,7 +8,7 @@ from assistant.messages import Utterance
 from streams.sources.translators.base import Messages
 from streams.sources.translators.frames import Fields, Milliseconds, shaped, spoken
 from streams.sources.translators.origin import digest
-from streams.sources.translators.recogniser import Recogniser
+from streams.sources.translators.voices import VoiceTranslator
 from streams.transcripts.words import Word
 
 _PATIENCE_SECONDS = 1  # for the formatted turn, which comes only if it was asked for
@@ -45,7 +45,7 @@ class _SpeakerRevision(msgspec.Struct):
     revisions: list[_Labelled] = []
 
 
-class AssemblyAi(Recogniser):
+class AssemblyAi(VoiceTranslator):
     name = "assemblyai"
 
     def __init__(self) -> None:

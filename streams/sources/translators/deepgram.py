@@ -13,7 +13,7 @@ from assistant.speech.words import joined, words_of
 from streams.sources.translators.base import Messages
 from streams.sources.translators.frames import Fields, Seconds, shaped, spoken
 from streams.sources.translators.origin import Origin, digest
-from streams.sources.translators.recogniser import Recogniser
+from streams.sources.translators.voices import VoiceTranslator
 from streams.transcripts.words import Word, channel_label
 
 _PATIENCE_SECONDS = 6  # in unbroken speech, finals come up to five seconds apart
@@ -63,7 +63,7 @@ class _Heard(NamedTuple):
     text: str
 
 
-class Deepgram(Recogniser):
+class Deepgram(VoiceTranslator):
     name = "deepgram"
 
     def __init__(self) -> None:

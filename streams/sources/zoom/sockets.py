@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed
 
 from assistant.errors import InputError
 from assistant.messages import parse_json
-from streams.client.link import is_local
+from streams.loopback import is_local
 from streams.sources.translators.frames import Fields, shaped
 
 Kind = Literal["signalling", "media"]

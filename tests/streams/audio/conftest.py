@@ -8,7 +8,7 @@ from tests.support import need_module
 def models():
     need_module("faster_whisper")
     from streams.audio.models.loading import load
-    from streams.audio.pipeline.listener import Models
+    from streams.audio.pipeline import Models
 
     loaded = load(audio_settings(), lambda progress: None)
     return Models(loaded.words, loaded.voice)

@@ -12,7 +12,7 @@ from tests.support import need_module
 
 need_module("faster_whisper")
 
-from streams.audio.models import download, guards  # noqa: E402
+from streams.audio.models import download, hallucinations  # noqa: E402
 from streams.audio.models.loading import load  # noqa: E402
 from streams.audio.models.whisper import Request  # noqa: E402
 
@@ -80,7 +80,7 @@ def test_voiceprints_tell_voices_apart(models):
     ],
 )
 def test_what_whisper_repeats_is_dropped(text, seconds, cut_off, kept):
-    assert guards.believable(text, seconds, -0.3, 0.0, cut_off) == kept
+    assert hallucinations.believable(text, seconds, -0.3, 0.0, cut_off) == kept
 
 
 def test_a_wrong_speech_model_or_language_is_named(tmp_path):

@@ -24,7 +24,7 @@ from streams.audio.evaluation import simulation  # noqa: E402
 from streams.audio.evaluation.accuracy import listen  # noqa: E402
 from streams.audio.evaluation.scoring import as_first_sent  # noqa: E402
 from streams.audio.models.loading import load  # noqa: E402
-from streams.audio.pipeline.listener import Listener, Models  # noqa: E402
+from streams.audio.pipeline import Models, Pipeline  # noqa: E402
 from streams.audio.pipeline.spans import cut  # noqa: E402
 from streams.audio.pipeline.speakers import Speakers  # noqa: E402
 from streams.audio.pipeline.track import Track  # noqa: E402
@@ -39,10 +39,10 @@ def later(sound, seconds):
     return np.concatenate([sound[: round(RATE * seconds)], sound])
 
 
-def finish(listener):
-    for track in listener.tracks:
-        listener.halt(track)
-    return listener.recognise(100) + listener.review(final=True)
+def finish(pipeline):
+    for track in pipeline.tracks:
+        pipeline.halt(track)
+    return pipeline.recognise(100) + pipeline.review(final=True)
 
 
 def test_a_very_quiet_shared_microphone_gives_words_and_voices(models):
@@ -81,46 +81,46 @@ def test_two_who_speak_at_once_are_both_heard(models):
 
 
 def test_sound_that_comes_late_takes_back_its_bleed(models):
-    listener = Listener(models, Speakers(voices=True), "u")
-    ana, bo = (listener.open(name, "microphone", 0) for name in NAMES[:2])
+    pipeline = Pipeline(models, Speakers(voices=True), "u")
+    ana, bo = (pipeline.open(name, "microphone", 0) for name in NAMES[:2])
     clean = tracks(3, 2)
     ana.add(pcm(own_microphone(clean, 0)))
-    listener.advance(stalled=[bo])
-    early = listener.recognise()
+    pipeline.advance(stalled=[bo])
+    early = pipeline.recognise()
     assert who_said(early, 2) == [{"Ana"}, {"Ana"}]
     bo.add(pcm(own_microphone(clean, 1)))
-    assert who_said(corrected(early + finish(listener)), 2) == [{"Ana"}, {"Bo"}]
+    assert who_said(corrected(early + finish(pipeline)), 2) == [{"Ana"}, {"Bo"}]
 
 
 def test_a_calls_echo_is_never_given_to_the_host(models):
     clean = tracks(3, LINES)
     call = clean[1] + clean[2]
-    listener = Listener(models, Speakers(voices=True), "u")
-    listener.open(None, "tab", 0).add(pcm(0.2 * call))
-    listener.open("Ana", "microphone", 0).add(pcm(clean[0] + 0.6 * later(call, 0.1)[: len(call)]))
-    assert who_said(corrected(finish(listener)), LINES) == [{"Ana"}, {"Voice 1"}, {"Voice 2"}] * 2
+    pipeline = Pipeline(models, Speakers(voices=True), "u")
+    pipeline.open(None, "tab", 0).add(pcm(0.2 * call))
+    pipeline.open("Ana", "microphone", 0).add(pcm(clean[0] + 0.6 * later(call, 0.1)[: len(call)]))
+    assert who_said(corrected(finish(pipeline)), LINES) == [{"Ana"}, {"Voice 1"}, {"Voice 2"}] * 2
 
 
 def test_without_a_voice_model_a_tap_holds_until_the_next(models):
-    listener = Listener(models._replace(voice=None), Speakers(voices=False), "u")
-    listener.open(None, "microphone", 0).add(pcm(tracks(3, 5).sum(0)))
+    pipeline = Pipeline(models._replace(voice=None), Speakers(voices=False), "u")
+    pipeline.open(None, "microphone", 0).add(pcm(tracks(3, 5).sum(0)))
     for name, at in (("Bo", 6), ("Ana", 14), (None, 17.2)):
-        listener.speakers.tap(name, at)
-    assert who_said(corrected(finish(listener)), 5) == [{None}, {"Bo"}, {"Bo"}, {"Ana"}, {None}]
+        pipeline.speakers.tap(name, at)
+    assert who_said(corrected(finish(pipeline)), 5) == [{None}, {"Bo"}, {"Bo"}, {"Ana"}, {None}]
 
 
 def test_working_ahead_changes_nothing(models):
     sound, results = pcm(tracks(3, 3).sum(0)), []
     for ahead in (False, True):
-        listener = Listener(models, Speakers(voices=True), "u")
-        track, messages = listener.open(None, "microphone", 0), []
+        pipeline = Pipeline(models, Speakers(voices=True), "u")
+        track, messages = pipeline.open(None, "microphone", 0), []
         for start in range(0, len(sound), 3200):
             track.add(sound[start : start + 3200])
-            listener.advance()
-            messages += listener.recognise()
-            while ahead and listener.work_ahead():
+            pipeline.advance()
+            messages += pipeline.recognise()
+            while ahead and pipeline.work_ahead():
                 pass
-        results.append([(u.speaker, u.text) for u in corrected(messages + finish(listener))])
+        results.append([(u.speaker, u.text) for u in corrected(messages + finish(pipeline))])
     assert results[0] == results[1]
 
 
@@ -132,10 +132,10 @@ def test_french_is_detected_and_not_translated(tmp_path):
     speak = [need_program("espeak-ng"), "-v", "fr", "-s", "150", "-m", "-w", tmp_path / "fr.wav"]
     subprocess.run([*speak, text], check=True)
     loaded = load(audio_settings(speech_model="small"), print, voices=False)
-    listener = Listener(Models(loaded.words, None), Speakers(voices=False), "u")
-    listener.open("Ana", "microphone", 0).add(pcm(read_samples(tmp_path / "fr.wav")))
-    said = " ".join(utterance.text for utterance in finish(listener))
-    assert listener.languages.leading == "fr"
+    pipeline = Pipeline(Models(loaded.words, None), Speakers(voices=False), "u")
+    pipeline.open("Ana", "microphone", 0).add(pcm(read_samples(tmp_path / "fr.wav")))
+    said = " ".join(utterance.text for utterance in finish(pipeline))
+    assert pipeline.languages.leading == "fr"
     assert "Bonjour" in said
     assert "Je pense" in said
 

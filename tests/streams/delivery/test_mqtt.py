@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant import End, InputError, Join, Leave, Rename, Utterance
-from streams.delivery import outbox
+from streams.delivery import dispatcher
 from streams.delivery.mqtt import Broker, destination
 from streams.delivery.mqtt.topics import topic_level
 from streams.journal import open_journal
@@ -156,7 +156,7 @@ async def test_a_cursor_of_release_0_1_is_taken_up_where_it_stood(tmp_path, brok
 async def test_denied_alerts_are_noticed_and_come_once_they_are_allowed(
     tmp_path, caplog, monkeypatch
 ):
-    monkeypatch.setattr(outbox, "_RETRY_SECONDS", 0.1)
+    monkeypatch.setattr(dispatcher, "_RETRY_SECONDS", 0.1)
     rules = tmp_path / "rules"
     rules.write_text(
         f"topic read #\ntopic write meeting-assistant/status\ntopic write {ROOT}/state\n"

@@ -7,7 +7,7 @@ from datetime import date
 
 import pytest
 
-from streams.client.link import Link
+from streams.client.connector import Connector
 from streams.client.relay import relay_all
 from tests.streams.access.test_gate import make_token
 from tests.streams.one_meeting import CUES
@@ -113,8 +113,11 @@ async def test_a_relay_outlasts_a_restart_of_the_server(tmp_path):
             yield frame
 
     async with serving(tmp_path, port=port) as server:
-        link, path = Link(server.url, None, 30, None), "/v1/meetings/m/sources/deepgram?acks"
-        relay = asyncio.create_task(relay_all(link, path, arriving(), print, problems.append))
+        connector, path = (
+            Connector(server.url, None, 30, None),
+            "/v1/meetings/m/sources/deepgram?acks",
+        )
+        relay = asyncio.create_task(relay_all(connector, path, arriving(), print, problems.append))
         for frame in frames[:40]:
             waiting.put_nowait(frame)
         await anext(server.client().events("m"))

@@ -8,7 +8,7 @@ from streams.sources.translators.frames import Fields, recogniser_error, spoken
 from streams.transcripts.words import Word, runs
 
 
-class Recogniser(Translator):
+class VoiceTranslator(Translator):
     in_order = True
 
     def _fail_on(self, frame: Fields) -> Messages:

@@ -16,7 +16,7 @@ GIVE_UP_SECONDS = 3 * 24 * 3600  # as long as Standard Webhooks suggests retryin
 Owed = AlertEvent | EndedEvent
 
 
-class Progress:
+class Pending:
     """A meeting's alerts and its ending, from the cursor on, in order."""
 
     def __init__(self, meeting: str, cursor: Cursor, journal: Journal, views: Views) -> None:

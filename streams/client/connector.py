@@ -4,7 +4,6 @@ import asyncio
 import random
 import ssl
 import time
-from urllib.parse import urlsplit
 
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
@@ -12,6 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidSta
 from websockets.frames import CloseCode
 
 from assistant.errors import InputError
+from streams.loopback import is_local
 from streams.protocol import Close
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 2.0
@@ -50,7 +50,7 @@ class Backoff:
         self._wait = min(2 * self._wait, _LONGEST_WAIT)
 
 
-class Link:
+class Connector:
     def __init__(
         self, url: str, token: str | None, patience: float | None, tls: ssl.SSLContext | None
     ) -> None:
@@ -135,11 +135,6 @@ def with_query(path: str, query: str) -> str:
 
 def gone() -> ClientError:
     return ClientError("meeting_gone", "the meeting was deleted")
-
-
-def is_local(url: str) -> bool:
-    """Speech for this machine must not go by way of a proxy that the environment names."""
-    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def _unreachable(url: str, error: Exception) -> ClientError:

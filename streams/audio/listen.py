@@ -23,7 +23,8 @@ from streams.audio.sender import AudioSender
 from streams.audio.settings import BYTES_PER_SECOND
 from streams.browser import open_page
 from streams.client import Client
-from streams.client.link import Link, is_local
+from streams.client.connector import Connector
+from streams.loopback import is_local
 from streams.report.live import line
 from streams.terminal import printable
 
@@ -133,8 +134,10 @@ async def _listen(
         client = Client(url, options.token)
         async with client.publisher(meeting) as publisher:
             await publisher.send(facts)
-        link = partial(Link, url, options.token, 300, None)
-        inputs = [_Input(d, AudioSender(link(), meeting, query), notices) for d, query in sources]
+        connector = partial(Connector, url, options.token, 300, None)
+        inputs = [
+            _Input(d, AudioSender(connector(), meeting, query), notices) for d, query in sources
+        ]
         page = f"{_http(url)}/meetings/{meeting}"
 
         def interrupt(*_: object) -> None:

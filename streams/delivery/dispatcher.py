@@ -9,7 +9,7 @@ from typing import Protocol
 
 from assistant.events import type_of
 from streams.delivery.cursor import Cursor
-from streams.delivery.progress import Progress
+from streams.delivery.pending import Pending
 from streams.hosting.service import Hosting
 from streams.journal import DamagedError, Journal, StorageError, Update
 
@@ -33,7 +33,7 @@ class Destination(Protocol):
     def running(self, resume: Resume) -> AbstractAsyncContextManager[None]:
         """`resume` takes up every meeting that has a cursor. Call it when there is a way out."""
 
-    async def deliver(self, progress: Progress) -> bool:
+    async def deliver(self, pending: Pending) -> bool:
         """Send what is owed, waiting out any outage. False asks to be called again before long."""
 
 
@@ -42,15 +42,15 @@ class _Followed:
     updates: list[Update] = field(default_factory=list)
     changed: asyncio.Event = field(default_factory=asyncio.Event)
     needs_cursor: bool = False  # whether to store one if there is none
-    progress: Progress | None = None
+    pending: Pending | None = None
     task: asyncio.Task[None] | None = None
 
     def patience(self) -> float:
         """Seconds until the destination is called again, if nothing happens sooner."""
-        return self.progress.rest if self.progress and self.progress.rest_until else _RETRY_SECONDS
+        return self.pending.rest if self.pending and self.pending.rest_until else _RETRY_SECONDS
 
 
-class Outbox:
+class Dispatcher:
     def __init__(self, destination: Destination, journal: Journal, hosting: Hosting) -> None:
         self._destination = destination
         self._journal = journal
@@ -113,34 +113,34 @@ class Outbox:
             try:
                 done = await self._deliver(meeting, followed)
             except Exception as error:
-                followed.progress = None
+                followed.pending = None
                 done = isinstance(error, DamagedError) or not isinstance(error, StorageError)
                 if done:
                     log.exception("meeting %s was not sent to %s", meeting, self._destination.name)
         followed.task = None
-        if followed.progress is None:
+        if followed.pending is None:
             del self._meetings[meeting]
 
     async def _deliver(self, meeting: str, followed: _Followed) -> bool:
         updates, followed.updates = followed.updates, []
         summary = updates[-1].summary if updates else await self._journal.summary(meeting)
         started_at = summary.started_at if summary else 0
-        progress = followed.progress
-        if progress and self._journal.shared and not progress.continues_with(summary, updates):
-            progress = None  # another server may have had the meeting, and moved the cursor
-        if progress is None or progress.cursor.started_at != started_at:
+        pending = followed.pending
+        if pending and self._journal.shared and not pending.continues_with(summary, updates):
+            pending = None  # another server may have had the meeting, and moved the cursor
+        if pending is None or pending.cursor.started_at != started_at:
             cursor = await self._cursor(meeting, started_at, create=followed.needs_cursor)
             if cursor is None:
-                followed.progress = None
+                followed.pending = None
                 return True
-            progress = Progress(meeting, cursor, self._journal, self._hosting.views)
-            followed.progress = progress
-        await progress.catch_up(summary, updates)
-        if not await self._destination.deliver(progress):
+            pending = Pending(meeting, cursor, self._journal, self._hosting.views)
+            followed.pending = pending
+        await pending.catch_up(summary, updates)
+        if not await self._destination.deliver(pending):
             return False
-        if not progress.live:
-            await progress.cursor.remove()
-            followed.progress = None
+        if not pending.live:
+            await pending.cursor.remove()
+            followed.pending = None
             followed.needs_cursor = bool(followed.updates) and summary is None
         return True
 
@@ -151,8 +151,8 @@ class Outbox:
     async def _stop(self) -> None:
         self._stopped = True
         for followed in self._meetings.values():
-            if followed.progress:
-                followed.progress.rest_until = 0.0
+            if followed.pending:
+                followed.pending.rest_until = 0.0
                 followed.changed.set()
         tasks = [followed.task for followed in self._meetings.values() if followed.task]
         if tasks and self._destination.healthy:
@@ -162,6 +162,6 @@ class Outbox:
         await asyncio.gather(*tasks, return_exceptions=True)
         with suppress(StorageError):  # leave word of meetings that have no cursor yet
             for meeting, followed in list(self._meetings.items()):
-                lacks_one = followed.needs_cursor and followed.progress is None
+                lacks_one = followed.needs_cursor and followed.pending is None
                 if lacks_one and (summary := await self._journal.summary(meeting)):
                     await self._cursor(meeting, summary.started_at, create=True)

@@ -16,11 +16,11 @@ Submit = Callable[[Message], Awaitable[Refusal | None]]
 _BATCH, _RETRY_SECONDS = 64, 1.1
 
 
-class Outbox:
+class Submitter:
     """Keeps their order, waits out passing errors, and drops what would overrule the host."""
 
     def __init__(self, submit: Submit, on_refusal: Callable[[Refusal], None]) -> None:
-        self.hosts: set[str] = set()  # the utterances that someone else has corrected
+        self.corrected_by_others: set[str] = set()  # utterances, by id
         self.submitting = False
         self.trouble: Refusal | None = None
         self.empty = asyncio.Event()
@@ -48,7 +48,9 @@ class Outbox:
             batch = [
                 m
                 for m in batch
-                if not (isinstance(m, Correct | Retract) and m.utterance in self.hosts)
+                if not (
+                    isinstance(m, Correct | Retract) and m.utterance in self.corrected_by_others
+                )
             ]
             self.submitting = True
             answers = asyncio.gather(*map(self._submit, batch))
