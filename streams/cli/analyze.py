@@ -3,13 +3,10 @@
 import atexit
 import gc
 import os
-import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, partial
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,14 +15,13 @@ import click
 from assistant.errors import InputError
 from assistant.events import Event
 from assistant.messages import Describe, End, Message
-from streams.cli.inputs import Inputs, input_options, show_notes
+from streams.cli.inputs import Inputs, input_options
 from streams.cli.options import analysis_options
 from streams.report.alias_file import read_aliases, with_aliases
 from streams.report.analysed import Analysed, analysed, as_corrected, as_sent
 from streams.report.outputs import Output
 from streams.tables.columns import COLUMNS
-from streams.transcripts import MAX_FILE_BYTES, ReadOptions, Recording, parse_recordings
-from streams.transcripts.jsonl import bounded_lines, is_message_line, line_messages
+from streams.transcripts import ReadOptions
 
 if TYPE_CHECKING:
     from assistant.meeting import Meeting
@@ -86,22 +82,17 @@ def analyze(
     def new_meeting(name: str) -> "Meeting":
         return _meeting_maker(encoder, model, alerts, graphs=graphs or model is not None)(name)
 
-    def recorded(recordings: Iterable[Recording]) -> Iterator[Analysed]:
-        named = (with_aliases(recording, names) for recording in recordings)
-        return analysed(named, new_meeting, as_sent if output_format == "jsonl" else as_corrected)
-
-    with Inputs(files, read_options) as inputs:
-        out = Output(
-            None if str(output) == "-" else output, [*inputs.files, *filter(None, [aliases])]
-        )
-        plain = replace(read_options, language=None) in (
-            ReadOptions(),
-            ReadOptions(input_format="jsonl"),
-        )
-        if files == ("-",) and plain and not names:
-            meetings = _standard_input(new_meeting, recorded, read_options, inputs.fail)
+    settings = [path for path in (aliases, alerts) if path]
+    with Inputs(files, read_options, settings) as inputs:
+        out = Output(None if str(output) == "-" else output, inputs.files + inputs.settings)
+        if not names and (messages := inputs.arriving()):
+            meeting = new_meeting("stdin")
+            meeting.handle(Describe(language=read_options.language))
+            meetings = iter([Analysed(meeting, _follow(meeting, messages, inputs.fail))])
         else:
-            meetings = recorded(inputs)
+            recordings = with_aliases(inputs, names) if names else inputs
+            messages_of = as_sent if output_format == "jsonl" else as_corrected
+            meetings = analysed(recordings, new_meeting, messages_of)
         match output_format:
             case "jsonl":
                 out.write_jsonl(meetings)
@@ -133,29 +124,6 @@ def _meeting_maker(
     atexit.register(gc.freeze)  # or exit would search all of the compiler's objects for garbage
     chosen = load_encoder(encoder) if encoder else None
     return partial(Meeting, encoder=chosen, forecaster=forecaster, alerts=settings, graphs=graphs)
-
-
-def _standard_input(
-    new_meeting: Callable[[str], "Meeting"],
-    recorded: Callable[[Iterable[Recording]], Iterator[Analysed]],
-    options: ReadOptions,
-    fail: Callable[[InputError | str], None],
-) -> Iterator[Analysed]:
-    """JSONL as it arrives. Any other format can only be read whole."""
-    stdin = sys.stdin.buffer
-    opening = [stdin.readline(MAX_FILE_BYTES + 1)]
-    while opening[-1].isspace():
-        opening.append(stdin.readline(MAX_FILE_BYTES + 1))
-    if is_message_line(opening[-1]):
-        messages = line_messages(chain(opening, bounded_lines(stdin)), "standard input", fail)
-        meeting = new_meeting("stdin")
-        meeting.handle(Describe(language=options.language))
-        yield Analysed(meeting, _follow(meeting, messages, fail))
-    else:
-        data = b"".join(opening) + stdin.read(MAX_FILE_BYTES + 1)
-        recordings = parse_recordings(data, "stdin", options)
-        show_notes(recordings, "standard input")
-        yield from recorded(recordings)
 
 
 def _follow(

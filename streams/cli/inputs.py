@@ -3,13 +3,15 @@
 import functools
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 import click
 
 from assistant.errors import InputError
+from assistant.messages import Message
 from streams.audio.recording import group_recordings
 from streams.audio.settings import Progress, Report
 from streams.cli.options import together
@@ -22,10 +24,14 @@ from streams.transcripts import (
     read_recordings,
     read_tracks,
 )
-from streams.transcripts.errors import flag
 from streams.transcripts.folders import contents_of
+from streams.transcripts.jsonl import bounded_lines, is_message_line, line_messages
 from streams.transcripts.naming import UniqueIds
 from streams.transcripts.options import CHOICES, FORMATS
+from streams.transcripts.recording import notes_of
+
+_STDIN = Path("-")
+_AS_MESSAGES = ReadOptions(), ReadOptions(input_format="jsonl")
 
 
 def _column(role: str, holds: str) -> Callable[[Any], Any]:
@@ -125,14 +131,18 @@ class Inputs(Failures):
         with Inputs(paths, read_options) as inputs:
             write([analyze(recording) for recording in inputs])
 
-    `-` is all of standard input, read as a file. `stream_messages` follows it as it arrives.
+    `-` is all of standard input, read as a file, unless it is followed with `arriving`.
+    `settings` are files that a folder may hold, but that the command reads for another purpose.
     """
 
-    def __init__(self, paths: Iterable[str | Path], options: ReadOptions) -> None:
+    def __init__(
+        self, paths: Iterable[str | Path], options: ReadOptions, settings: Iterable[Path] = ()
+    ) -> None:
         super().__init__()
         self._options = options
-        self._ids = UniqueIds()
+        self._opening: list[bytes] = []  # what `arriving` has read of standard input
         self._within: dict[Path, Path] = {}  # the folder that was named, for the files found in it
+        self.settings = [*settings, *([Path(options.attendees)] if options.attendees else [])]
         files = [file for path in paths for file in self._files_at(Path(path))]
         # Each person's recording of one call, named outright. The first stands for them all.
         groups = group_recordings(f for f in dict.fromkeys(files) if f not in self._within)
@@ -141,6 +151,7 @@ class Inputs(Failures):
         self.files = [file for file in files if file not in rest]
 
     def __iter__(self) -> Iterator[Recording]:
+        ids = UniqueIds()
         for number, file in enumerate(self.files, 1):
             if len(self.files) > 1:
                 tell(f"[{number}/{len(self.files)}] {file}")
@@ -149,34 +160,49 @@ class Inputs(Failures):
             except InputError as error:
                 self.fail(error)
                 continue
-            show_notes(recordings, str(file))
+            for note in notes_of(recordings, "stdin" if file == _STDIN else str(file)):
+                tell(note)
             for recording in recordings:
-                recording.id = self._ids.claim(recording.id)
+                recording.id = ids.claim(recording.id)
                 yield recording
+
+    def arriving(self) -> Iterator[Message] | None:
+        """Each message as it comes, if the only input is standard input and that holds messages."""
+        options = replace(self._options, language=None)
+        if self.files != [_STDIN] or options not in _AS_MESSAGES:
+            return None
+        while not self._opening or self._opening[-1].isspace():
+            self._opening.append(sys.stdin.buffer.readline(MAX_FILE_BYTES + 1))
+        if not is_message_line(self._opening[-1]):
+            return None
+        lines = chain(self._opening, bounded_lines(sys.stdin.buffer))
+        return line_messages(lines, "standard input", self.fail)
 
     def _read(self, file: Path) -> list[Recording]:
         if file in self._tracks:
-            return read_tracks(self._tracks[file], None, self._options, shown_progress())
-        if str(file) != "-":
-            within = self._within.get(file)
-            return read_recordings(file, self._options, within=within, progress=shown_progress())
-        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        return parse_recordings(data, "stdin", self._options)
+            return read_tracks(self._tracks[file], None, self._options, _shown_progress())
+        if file == _STDIN:
+            data = b"".join(self._opening) + sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+            return parse_recordings(data, "stdin", self._options)
+        within = self._within.get(file)
+        return read_recordings(file, self._options, within=within, progress=_shown_progress())
 
     def _files_at(self, path: Path) -> list[Path]:
         if not path.is_dir():
             return [path]
-        files, others = contents_of(path)
+        files, copies, others = contents_of(path)
+        files = [file for file in files if not any(map(file.samefile, self.settings))]
         self._within |= dict.fromkeys(files, path)
         if not files:
             self.fail(f"{path}: the folder holds no transcript files")
-        elif others:
-            kinds = ", ".join(sorted({file.suffix or file.name for file in others})[:8])
-            tell(f"Note: {path}: files of other kinds were passed over ({kinds})")
+            return []
+        for kind, passed in ("copies in other formats", copies), ("files of other kinds", others):
+            if endings := sorted({file.suffix or file.name for file in passed}):
+                tell(f"Note: {path}: {kind} were passed over ({', '.join(endings[:8])})")
         return files
 
 
-def shown_progress() -> Report:
+def _shown_progress() -> Report:
     """Says how far a transcription has come, at each new step and each tenth of it."""
     shown: set[tuple[str, int]] = set()
 
@@ -187,19 +213,3 @@ def shown_progress() -> Report:
             tell(f"{progress.what}: {tenths}0%" if tenths else progress.what)
 
     return show
-
-
-def show_notes(recordings: list[Recording], file: str) -> None:
-    """Print one file's notes, each once however many of its conversations share it."""
-    sharing: dict[str, list[Recording]] = {}
-    for recording in recordings:
-        for note in recording.notes:
-            sharing.setdefault(note, []).append(recording)
-    for note, (first, *others) in sharing.items():
-        if option := first.guesses.get(note):
-            note = f"{note} ({flag(option)} overrules that)"
-        if len(others) + 1 == len(recordings):
-            tell(f"Note: {file}: {note}")
-        else:
-            more = f" and {len(others):,} more" if others else ""
-            tell(f"Note: {file}, conversation {first.conversation}{more}: {note}")

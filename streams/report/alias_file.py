@@ -1,13 +1,16 @@
 """The file that says which labels are one person's."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from assistant.errors import InputError
-from assistant.messages import Rename, clean_name
+from assistant.messages import Message, clean_name
+from streams.terminal import tell
 from streams.transcripts import Recording
 from streams.transcripts.encoding import decoded
+from streams.transcripts.errors import quoted
 from streams.transcripts.formats import rows_in
 
 _MOST_BYTES = 2**20
@@ -44,13 +47,22 @@ def _rows(data: bytes) -> list[tuple[int, list[str]]]:
     return list(enumerate((line.split("=") for line in decoded(data, None)[0].split("\n")), 1))
 
 
-def with_aliases(recording: Recording, aliases: dict[str, str]) -> Recording:
-    """The recording, with everyone under their own name."""
-    for position, message in enumerate(recording.messages):
-        fields = ("speaker", "to") if isinstance(message, Rename) else ("speaker",)
-        labels = ((field, getattr(message, field, None) or "") for field in fields)
-        if names := {
-            f: aliases[key] for f, label in labels if (key := label.casefold()) in aliases
-        }:
-            recording.messages[position] = replace(message, **names)
-    return recording
+def with_aliases(recordings: Iterable[Recording], aliases: dict[str, str]) -> Iterator[Recording]:
+    """The recordings with everyone under their own name, and then a note on any unused label."""
+    unused = {label: None for label, name in aliases.items() if label != name.casefold()}
+
+    def renamed(message: Message) -> Message:
+        names = {}
+        for field in ("speaker", "to"):
+            if (label := (getattr(message, field, None) or "").casefold()) in aliases:
+                names[field] = aliases[label]
+                unused.pop(label, None)
+        return replace(message, **names) if names else message
+
+    for recording in recordings:
+        recording.messages = list(map(renamed, recording.messages))
+        recording.corrected = list(map(renamed, recording.corrected))
+        yield recording
+    if unused:
+        labels = ", ".join(map(quoted, unused))
+        tell(f"Note: these aliases match nobody in the meetings, so check their spelling: {labels}")

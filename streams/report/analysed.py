@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from assistant.events import Event
 from assistant.messages import Describe, Message, text_of
-from assistant.transcript import Embedding, Transcript
+from assistant.transcript import Embedding
 from streams.transcripts import Recording
 
 if TYPE_CHECKING:
@@ -36,12 +36,8 @@ def as_corrected(recording: Recording) -> list[Message]:
     """Messages whose events need no correcting: names are final, and the language is known."""
     from assistant.speech.language import detect_language
 
-    transcript = Transcript.of(recording.messages)
-    messages = list(transcript.messages())
-    language = transcript.description.language or detect_language(
-        filter(None, map(text_of, messages))
-    )
-    return [Describe(language=language), *messages]
+    texts = filter(None, map(text_of, recording.corrected))
+    return [Describe(language=recording.language or detect_language(texts)), *recording.corrected]
 
 
 def analysed(

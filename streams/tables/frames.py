@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
 from os import PathLike
@@ -14,7 +15,16 @@ from streams.tables.columns import COLUMNS
 from streams.tables.own_columns import free_name, laid_out
 from streams.tables.rows import rows_of
 from streams.terminal import tell
-from streams.transcripts import ReadOptions, Recording, read_recordings, read_table
+from streams.transcripts import (
+    ReadError,
+    ReadOptions,
+    Recording,
+    read_recordings,
+    read_table,
+    transcript_files,
+)
+from streams.transcripts.naming import UniqueIds
+from streams.transcripts.recording import notes_of
 
 if TYPE_CHECKING:
     import narwhals as nw
@@ -25,7 +35,10 @@ if TYPE_CHECKING:
 
 _Columns = dict[str, list[Any]]
 _MEASURED = "meeting", "id", "acts", "words", "forward_flow", "forward_flow_pairwise"
-_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_NUMBERS = {
+    int: re.compile(r"0|-?[1-9][0-9]{0,17}"),
+    float: re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+(?:[eE][-+]?[0-9]{1,2})?)?"),
+}
 
 
 class Tables(NamedTuple):
@@ -67,24 +80,29 @@ def analyze(
 
     from assistant.meeting import Meeting
 
-    options = ReadOptions(**read_options)
     new_meeting = partial(Meeting, encoder=encoder, forecaster=forecaster, alerts=alerts)
     bar = partial(tqdm, unit=" conversations", disable=not progress)
+    # pandas may have numbers for its columns' names.
+    given: dict[str, Any] = {
+        name: str(each) if type(each) is int else each for name, each in read_options.items()
+    }
     if isinstance(data, str | PathLike):
         kind = backend or _installed_backend()
-        tables = _from_files(analysed(bar(_noted(_read(Path(data), options))), new_meeting))
-        return Tables(
-            **{name: nw.from_dict(t, backend=kind).to_native() for name, t in tables.items()}
-        )
-
-    given = nw.from_native(data)
-    frame = given.collect() if isinstance(given, nw.LazyFrame) else given
-    whole = _with_index(frame)
-    recordings = read_table([str(column) for column in whole.columns], whole.rows(), options)
-    meetings = analysed(bar(_noted(recordings), total=len(recordings)), new_meeting)
-    return Tables(
-        **{name: t.to_native() for name, t in _from_frame(meetings, frame, whole).items()}
-    )
+        with _in_python():
+            recordings = _read(Path(data), ReadOptions(**given))
+        tables = _from_files(analysed(bar(recordings), new_meeting))
+        frames = {name: nw.from_dict(table, backend=kind) for name, table in tables.items()}
+    else:
+        frame = nw.from_native(data)
+        frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
+        whole = _with_index(frame)
+        with _in_python():
+            recordings = read_table(
+                list(map(str, whole.columns)), whole.rows(), ReadOptions(**given)
+            )
+        _tell_notes(recordings, "the frame")
+        frames = _from_frame(analysed(bar(recordings), new_meeting), frame, whole)
+    return Tables(**{name: each.to_native() for name, each in frames.items()})
 
 
 def _installed_backend() -> Literal["pandas", "polars"]:
@@ -93,25 +111,34 @@ def _installed_backend() -> Literal["pandas", "polars"]:
     return "pandas" if find_spec("pandas") else "polars"
 
 
-def _read(path: Path, options: ReadOptions) -> Iterator[Recording]:
-    from streams.transcripts.folders import transcript_files
-    from streams.transcripts.naming import UniqueIds
-
-    ids, folder = UniqueIds(), path if path.is_dir() else None
+def _read(path: Path, options: ReadOptions) -> list[Recording]:
+    """Every file at once, so that a bad one is met before the others have taken their time."""
+    folder = path if path.is_dir() else None
+    recordings = []
     for file in transcript_files(path) if folder else [path]:
-        for recording in read_recordings(file, options, within=folder):
-            recording.id = ids.claim(recording.id)
-            yield recording
-
-
-def _noted(recordings: Iterable[Recording]) -> Iterator[Recording]:
-    told: set[str] = set()
+        recordings += (found := read_recordings(file, options, within=folder))
+        _tell_notes(found, str(file))
+    if not recordings:
+        raise InputError("no_speech", f"{path}: the folder holds no transcript files")
+    ids = UniqueIds()
     for recording in recordings:
-        for note in recording.notes:
-            if note not in told:
-                tell(f"Note: {recording.id}: {note}")
-                told.add(note)
-        yield recording
+        recording.id = ids.claim(recording.id)
+    return recordings
+
+
+def _tell_notes(recordings: list[Recording], source: str) -> None:
+    for note in notes_of(recordings, source, "{}=".format):
+        tell(note)
+
+
+@contextmanager
+def _in_python() -> Iterator[None]:
+    try:
+        yield
+    except ReadError as error:
+        if error.option:
+            error.add_note(f"In Python, that option is {error.option}=")
+        raise
 
 
 def _with_index(frame: "nw.DataFrame[Any]") -> "nw.DataFrame[Any]":
@@ -140,8 +167,11 @@ def _from_files(meetings: Iterable[Analysed]) -> dict[str, _Columns]:
 
 def _typed(cells: list[Any]) -> list[Any]:
     """A file's cells are text, but a key such as 13 has to join with the user's own number."""
-    if all(cell in (None, "") or _WHOLE.fullmatch(str(cell)) for cell in cells):
-        return [None if cell in (None, "") else int(cell) for cell in cells]
+    written = {str(cell) for cell in cells if cell not in (None, "")}
+    for kind, form in _NUMBERS.items():
+        # `1.1` and `1.10` may be two keys.
+        if all(map(form.fullmatch, written)) and len({*map(kind, written)}) == len(written):
+            return [None if cell in (None, "") else kind(cell) for cell in cells]
     is_uniform = len({type(cell) for cell in cells if cell is not None}) == 1
     return cells if is_uniform else [None if cell is None else str(cell) for cell in cells]
 

@@ -1,37 +1,55 @@
 """From bytes to text."""
 
+import re
+
 from streams.transcripts.errors import Guess, at, quoted, unreadable
 
-# A few accented letters fit any one-byte code page equally well, so only the Western one is tried.
-_GUESSED = (
+_UNICODE = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le",
-    "utf-32-be", "cp1252", "cp932", "gb18030", "big5", "cp949",
+    "utf-32-be",
 )  # fmt: skip
-ENCODINGS = (
-    "utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256",
-    "cp1257", "cp874", "cp932", "gb18030", "big5", "cp949", "mac-roman",
-)  # fmt: skip
+_WINDOWS = (*(f"cp{number}" for number in (*range(1250, 1258), 874, 932, 949)), "gb18030", "big5")
+_CHOICES = ("utf-8", "utf-16", *_WINDOWS, "mac-roman")
+# A name or two with accents fit several code pages about equally well, and Western is the usual.
+_PRIORS: dict[str | None, float] = {"cp1252": 1.4}
+# English with one Polish or Czech name is taken for Western text, but has `Ma³gorzata` in it.
+_GARBLED = re.compile(r"[a-z][£³¹¿¥¯¾ºìù][a-z]|[£¯][a-z]{3}|[a-z]{3}³")
 
 
 def decoded(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
     """The text with plain line ends, and a note if its encoding is only a guess."""
-    from chardet import detect
-
-    name = encoding or detect(data, include_encodings=_GUESSED, max_bytes=len(data) + 1)["encoding"]
+    name = encoding or _likeliest(data)
     if name is None:
         cause = "it is not text, .docx or .xlsx; if it is text, give its encoding"
-        raise unreadable(cause, "encoding", ENCODINGS)
+        raise unreadable(cause, "encoding", _CHOICES)
     try:
         text = data.decode(name)
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         cause = f"this is not {name} text: give its encoding"
-        raise at(line, unreadable(cause, "encoding", ENCODINGS)) from None
+        raise at(line, unreadable(cause, "encoding", _CHOICES)) from None
     except (LookupError, ValueError):
         cause = f"{quoted(name)} is not a known text encoding"
-        raise unreadable(cause, "encoding", ENCODINGS) from None
-    certain = encoding or text.isascii() or name.lower().startswith("utf")
+        raise unreadable(cause, "encoding", _CHOICES) from None
+    certain = encoding or text.isascii() or name.startswith("utf")
+    if not certain and name == "cp1252" and (found := _GARBLED.search(text)):
+        cause = f"{quoted(found[0])} shows that it is in another code page: give its encoding"
+        raise at(text.count("\n", 0, found.start()) + 1, unreadable(cause, "encoding", _CHOICES))
     notes: list[str] = [] if certain else [Guess(f"read as {name} text", "encoding")]
     # Files that were joined have a byte-order mark each, and DOS ends one with Ctrl-Z.
     text = text.replace("\n\ufeff", "\n").lstrip("\ufeff").rstrip("\x1a\x00")
     return text.replace("\r\n", "\n").replace("\r", "\n"), notes
+
+
+def _likeliest(data: bytes) -> str | None:
+    from chardet import detect_all
+
+    guesses = detect_all(
+        data,
+        ignore_threshold=True,
+        include_encodings=_UNICODE + _WINDOWS,
+        max_bytes=len(data) + 1,
+        compat_names=False,
+    )
+    best = max(guesses, key=lambda each: each["confidence"] * _PRIORS.get(each["encoding"], 1))
+    return best["encoding"]

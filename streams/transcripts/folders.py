@@ -1,18 +1,26 @@
 """Which files of a folder are meetings, and which belong to another file's meeting."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
+from functools import cache, lru_cache
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from streams.audio.recording import SUFFIXES, is_recording, participant_files
+from streams.transcripts.attendance.chat import is_chat
+from streams.transcripts.dates import date_in
+from streams.transcripts.limits import HEAD_CHARS
 from streams.transcripts.naming import base_of
-from streams.transcripts.options import FORMATS
 
-# What a folder is searched for. A file that is named outright may end in anything.
-_TRANSCRIPTS = {f".{name}" for name in (*FORMATS, "ndjson", "txt", "md", "xlsm", "nlp")}
+# What a folder is searched for. Where a transcript is saved in several of them, the first is read.
+# A file that is named outright may end in anything.
+_ENDINGS = (
+    ".transcript.vtt", ".vtt", ".cc.vtt", ".srt", ".sbv", ".eaf", ".textgrid", ".cha", ".stm",
+    ".nlp", ".docx", ".json", ".txt", ".text", ".xlsx", ".xlsm", ".csv", ".tsv", ".jsonl",
+    ".ndjson", ".md",
+)  # fmt: skip
 _CHAT = re.compile(r"(?i:(?:^|[\W_]|new)chat)(?: ?\(\d+\))?\.txt$")
 _OTHER_DOCUMENTS = re.compile(
     r"(?:readme|licen[cs]e|changelog)(?:\.\w+)?|participants_\d.*|.*attendance ?(?:report|list).*",
@@ -23,6 +31,7 @@ _TRACKS_FOLDER = "Audio Record"
 
 class Contents(NamedTuple):
     meetings: list[Path]
+    copies: list[Path]  # of those transcripts, in other formats
     others: list[Path]  # of kinds that are not read
 
 
@@ -34,27 +43,34 @@ def transcript_files(folder: str | Path) -> list[Path]:
 def contents_of(folder: Path) -> Contents:
     """One file stands for a call: its transcript, or one person's sound, or everyone's."""
     calls: dict[tuple[Path, str], list[Path]] = defaultdict(list)
-    others = []
+    found = Contents([], [], [])
     tracks = cache(participant_files)
     for file in sorted(folder.rglob("*")):
         # `~$` marks the lock that Office keeps beside an open document.
         hidden = any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
-        if hidden or not file.is_file() or _CHAT.search(file.name):
+        if hidden or not file.is_file():
             continue
-        if file.suffix.lower() not in _TRANSCRIPTS | SUFFIXES or _OTHER_DOCUMENTS.fullmatch(
-            file.name
-        ):
-            others.append(file)
+        is_read = file.suffix.lower() in SUFFIXES or _ending(file.name)
+        if not is_read or _OTHER_DOCUMENTS.fullmatch(file.name):
+            found.others.append(file)
         else:
             call = call_of(file) if is_recording(file) and file in tracks(file.parent) else file
             calls[call.parent, base_of(call.stem)].append(file)
-    meetings = []
-    for (parent, _), files in calls.items():
-        own = [file for file in files if is_recording(file) and file in tracks(parent)]
-        # The sound is saved with the picture, and again without.
-        smallest = min(files, key=lambda file: file.stat().st_size)
-        meetings += _transcripts(files) or own[:1] or [smallest]
-    return Contents(sorted(meetings), others)
+    for (parent, base), files in calls.items():
+        if sound := [file for file in files if not _ending(file.name)]:
+            own = [file for file in sound if file in tracks(parent)]
+            # The sound is saved with the picture, and again without.
+            sound = own[:1] or [min(sound, key=lambda file: file.stat().st_size)]
+        formats = _transcripts(file.name for file in files).values()
+        found.copies.extend(parent / name for names in formats for name in names[1:])
+        found.meetings.extend(
+            [parent / names[0] for names in formats]
+            or sound
+            or [file for file in files if base and not _holds_chat(file)]  # `Coffee chat.txt`
+        )
+    # A meeting's forecasts start from those of its series that were analysed before it.
+    found.meetings.sort(key=lambda file: [(date_in(part) or "", part) for part in file.parts])
+    return found
 
 
 def tracks_with(file: Path) -> list[Path]:
@@ -71,25 +87,36 @@ def call_of(track: Path) -> Path:
 
 def chat_beside(file: Path) -> Path | None:
     """The chat file of the same call: named alike, or plain `chat.txt` beside one transcript."""
-    if _CHAT.search(file.name):
+    try:
+        chats, formats = _chats_and_transcripts(tuple(os.listdir(file.parent)))  # noqa: PTH208
+    except OSError:  # the transcript's own error says more
         return None
-    chats = sorted(each for each in file.parent.glob("*[Cc]hat*.txt") if _CHAT.search(each.name))
-    if alike := [chat for chat in chats if base_of(chat.stem) == base_of(file.stem)]:
-        return alike[0]
-    plain = [chat for chat in chats if not base_of(chat.stem)]
-    alone = plain and _transcripts(file.parent.iterdir()) == [file.parent / file.name]
-    return plain[0] if alone else None
+    is_alone = len(formats) == 1 and file.name in formats[0]
+    chat = chats.get(base_of(file.stem)) or (chats.get("") if is_alone else None)
+    return file.parent / chat if chat and not _CHAT.search(file.name) else None
 
 
-def _transcripts(files: Iterable[Path]) -> list[Path]:
-    found = [
-        f
-        for f in files
-        if f.suffix.lower() in _TRANSCRIPTS
-        and not _CHAT.search(f.name)
-        and not _OTHER_DOCUMENTS.fullmatch(f.name)
-    ]
-    # Zoom saves a call's captions as well as its transcript.
-    if any(file.name.endswith(".transcript.vtt") for file in found):
-        return [file for file in found if not file.name.endswith(".cc.vtt")]
+@lru_cache(maxsize=1)  # every file of a folder asks about the same names
+def _chats_and_transcripts(names: tuple[str, ...]) -> tuple[dict[str, str], list[list[str]]]:
+    chats = sorted(filter(_CHAT.search, names), reverse=True)
+    by_base = {base_of(PurePath(name).stem): name for name in chats}
+    return by_base, list(_transcripts(names).values())
+
+
+def _transcripts(names: Iterable[str]) -> dict[str, list[str]]:
+    """The names of each transcript's files, best format first."""
+    found: dict[str, list[str]] = defaultdict(list)
+    for name in sorted(filter(_ending, names), key=lambda name: _ENDINGS.index(_ending(name))):
+        if not _CHAT.search(name) and not _OTHER_DOCUMENTS.fullmatch(name):
+            found[name[: -len(_ending(name))]].append(name)
     return found
+
+
+def _ending(name: str) -> str:
+    return max(filter(name.lower().endswith, _ENDINGS), key=len, default="")
+
+
+def _holds_chat(file: Path) -> bool:
+    with file.open(encoding="utf-8-sig", errors="replace") as opened:
+        head = opened.read(HEAD_CHARS)
+    return not head.strip() or is_chat([line.strip() for line in head.split("\n")])

@@ -18,7 +18,6 @@ from streams.transcripts.media import SIGNATURE
 from streams.transcripts.office import docx_text, unzipped, word_part
 from streams.transcripts.options import ReadOptions
 from streams.transcripts.parsed import ParsedTranscript, with_notes
-from streams.transcripts.plausibility import check_letters
 from streams.transcripts.recognisers.segments import read_json
 from streams.transcripts.tables.cells import Row
 from streams.transcripts.tables.delimited import (
@@ -65,8 +64,6 @@ def read_transcripts(data: bytes, options: ReadOptions) -> list[ParsedTranscript
     if kind == "docx" or (kind == "text" and data.startswith(_ZIP)):
         return _read_text(docx_text(data), None if kind == "docx" else kind, options)
     text, guessed = _text_of(data, options)
-    if guessed:
-        check_letters(text)
     return with_notes(_read_text(text, kind, options), guessed)
 
 
@@ -87,7 +84,7 @@ def read_growing(data: bytes, options: ReadOptions) -> ParsedTranscript:
     # A header with nothing under it yet would be taken for speech.
     while lines and re.fullmatch(r"(?:\[.*\] +[\d:]+)?", lines[-1]):
         lines.pop()
-    return read_text(lines, checked=False)
+    return read_text(lines, options.date_order, checked=False)
 
 
 def rows_in(data: bytes) -> list[Row]:
@@ -132,7 +129,7 @@ def _read_text(text: str, kind: str | None, options: ReadOptions) -> list[Parsed
     if kind in (None, "text") and is_chat(head):
         return [as_transcript(read_chat(lines_in(text)))]
     if kind == "text":
-        return [read_text(lines_in(text), checked=False)]
+        return [read_text(lines_in(text), options.date_order, checked=False)]
     separator = headed_separator(text, options)
     if separator or kind or options.text_column:
         separator = separator or even_separator(text) or ("\t" if kind == "tsv" else ",")
@@ -146,12 +143,12 @@ def _read_unheaded(text: str, options: ReadOptions) -> list[ParsedTranscript]:
     """Even columns are a table, unless they have no known headings and read well as turns."""
     separator = even_separator(text)
     if separator is None:
-        return [read_text(lines_in(text))]
+        return [read_text(lines_in(text), options.date_order)]
     try:
         return read_delimited(text, separator, options)
     except ReadError as error:
         try:
-            transcript = read_text(lines_in(text))
+            transcript = read_text(lines_in(text), options.date_order)
         except ReadError:
             raise error from None
         speakers = [getattr(message, "speaker", None) for message in transcript.messages]

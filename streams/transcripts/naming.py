@@ -46,7 +46,7 @@ def naming_of(path: PurePath, within: PurePath | None, date_order: str | None) -
         dated = date_in(folders[0], date_order) if folders else None
         holder = folders[1:2] if dated and path.parent != within else folders[:1]
         series = holder[0] if within and holder else None
-        title = None if stem in ("stdin", "standard input") else _title(stem)
+        title = None if stem == "stdin" else _title(stem)
         return Naming(stem, title, date or dated, _title(series), bool(base_of(stem)))
     call, above = folders[0], next(iter(folders[1:]), None)
     date = date or date_in(call, date_order)

@@ -41,20 +41,31 @@ class ReadOptions:
     speech_model: str | None = None
     voice_model: str | Path | None = None
 
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            if getattr(self, name) not in (None, *choices):
+                raise _invalid(name, getattr(self, name))
+
     @classmethod
     def from_query(cls, query: Mapping[str, str]) -> Self:
         """The options that a remote user may set. Other keys, and empty values, are ignored.
 
         Raises:
-            ReadError: A value is none of its option's choices.
+            ReadError: A value is too long, or none of its option's choices.
         """
         given: dict[str, Any] = {name: query[name] for name in QUERY_OPTIONS if query.get(name)}
         for name, value in given.items():
-            choices = CHOICES.get(name, ())
-            if len(value) > _LONGEST_VALUE or (choices and value not in choices):
-                cause = f"`{name}` cannot be {quoted(value)}"
-                raise ReadError("invalid_option", cause, name, choices)
+            if len(value) > _LONGEST_VALUE:
+                raise _invalid(name, value)
         return cls(**given)
+
+
+def _invalid(name: str, value: object) -> ReadError:
+    choices = CHOICES.get(name, ())
+    allowed = f", only {', '.join(choices)}" if choices else ""
+    return ReadError(
+        "invalid_option", f"`{name}` cannot be {quoted(value)}{allowed}", name, choices
+    )
 
 
 # The rest name files on this computer.

@@ -6,17 +6,15 @@ from dataclasses import dataclass, field
 
 from assistant.speech.lexicon import word_set
 from assistant.speech.words import is_unspaced, words_of
-from streams.transcripts.encoding import ENCODINGS
-from streams.transcripts.errors import ReadError, at, listed, quoted, unreadable
+from streams.transcripts.errors import ReadError, listed, quoted
 from streams.transcripts.parsed import Cue
 from streams.transcripts.words import SENTENCE_ENDS
 
-# Letters that no Western language puts together: another alphabet's bytes, read as Western ones.
-_GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{4}|[^\W\d][£³¹¿¥¯¾ºìùþ][^\W\d]")
 # What programs and their manuals are full of, and people neither say nor often type.
 _SYMBOL = re.compile(r"[=_{}<>`|\\#~^]|\w[(\[/]\w|::|\w\.\w{2,}\.\w")
 # A link, a label such as SPEAKER_00, and a new voice.
 _ADDRESS = re.compile(r"https?://\S+|\w++_\d+|>>")
+_GREEK_QUESTION = re.compile(r"[ά-ώ];")
 _NUMBER = re.compile(r"\d")
 _SPOKEN = word_set(
     "i you we me my our your i'm it's that's don't hi hey hello yes yeah yep no ok okay so well "
@@ -33,13 +31,6 @@ class Leftovers:
     structure: int = 0  # lines of Markdown headings, lists, tables and code
     unexplained: dict[int, int] = field(default_factory=dict)  # words left out, by line
     absorbed: list[int] = field(default_factory=list)  # lines in a turn that look like a new one
-
-
-def check_letters(text: str) -> None:
-    """For text whose encoding was guessed."""
-    if found := _GARBLED.search(text):
-        cause = f"{quoted(found[0])} shows that it is in another code page: give its encoding"
-        raise at(text.count("\n", 0, found.start()) + 1, unreadable(cause, "encoding", ENCODINGS))
 
 
 def check_document(cues: list[Cue], leftovers: Leftovers) -> None:
@@ -96,7 +87,8 @@ def _is_speech(text: str) -> bool:
     words = words_of(text[:300])
     if text.rstrip("\"'”’»)").endswith(SENTENCE_ENDS) or len(words) > 5:
         return True
-    return any(word in _SPOKEN or is_unspaced(word) for word in words)
+    is_question = _GREEK_QUESTION.search(text[-2:]) is not None
+    return is_question or any(word in _SPOKEN or is_unspaced(word) for word in words)
 
 
 def _is_spoken(words: list[str], share: float) -> bool:

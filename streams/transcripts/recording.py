@@ -1,6 +1,7 @@
 """One recorded meeting, ready to be sent."""
 
 import hashlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,16 +11,14 @@ from msgspec.structs import replace
 from assistant.errors import InputError
 from assistant.messages import Describe, End, Message, Utterance
 from assistant.recording import as_recorded
-from assistant.transcript.description import Description
 from assistant.transcript.transcript import Transcript
 from streams.transcripts.attendance.timeline import Attendance, with_attendance
-from streams.transcripts.errors import Guess, at
+from streams.transcripts.errors import Guess, at, flag
 from streams.transcripts.naming import meeting_id
 from streams.transcripts.parsed import ParsedTranscript, Table
 from streams.transcripts.people import sharer_of
 
 _RESTART_SECONDS = 120
-_FACTS = ("title", "date", "series", "language", "recording")
 
 
 @dataclass(slots=True)
@@ -29,6 +28,7 @@ class Recording:
     id: str  # a valid meeting id
     cues: list[Message]  # as the file has them, neither merged nor split
     messages: list[Message]  # what a meeting is sent: described, announced, in order, and ended
+    corrected: list[Message]  # the same, had there been no need to correct or rename
     notes: list[str]  # what the user should know
     conversation: str | None = None  # its name in a file of many
     order: list[int] | None = None  # positions in `cues` as they are sent, if not file order
@@ -36,7 +36,6 @@ class Recording:
     date: str | None = None  # YYYY-MM-DD
     series: str | None = None
     language: str | None = None  # only if the user or the messages gave it
-    fingerprint: str | None = None  # the same whenever the same file is read
     guesses: dict[str, str] = field(default_factory=dict)  # the option that overrules each note
     keys: dict[str, Any] = field(default_factory=dict)  # a table's cells that name the conversation
     table: Table | None = None
@@ -63,27 +62,47 @@ class Recording:
         heard = with_attendance(heard, transcript, attendance, notes)
         opening = [] if verbatim else [_description(facts)]
         messages = as_recorded(opening + heard)
-        known = _checked_description(messages, heard, places, transcript.unit)
+        checked = _checked(messages, heard, places, transcript.unit)
+        known = checked.description
         said = [message for message in messages if isinstance(message, Utterance)]
         rows = (transcript.rows[position] for position in order) if transcript.table else ()
-        facts = {fact: getattr(known, fact) or facts.get(fact) for fact in _FACTS}
         return cls(
             id=meeting_id(name),
             cues=cues,
             messages=messages,
+            corrected=list(checked.messages()),
             notes=[*map(str, notes), *_unnamed_note(said)],
             conversation=transcript.conversation,
             order=None if order == sorted(order) else order,
-            title=facts["title"] or name,
-            date=facts["date"],
-            series=facts["series"],
-            language=facts["language"],
-            fingerprint=facts["recording"],
+            title=known.title or facts["title"] or name,
+            date=known.date or facts["date"],
+            series=known.series or facts["series"],
+            language=known.language or facts["language"],
             guesses={str(note): note.option for note in notes if isinstance(note, Guess)},
             keys=transcript.keys,
             table=transcript.table,
             rows={each.id or "": row for each, row in zip(said, rows, strict=False)},
         )
+
+
+def notes_of(
+    recordings: list[Recording], file: str, spelled: Callable[[str], str] = flag
+) -> Iterator[str]:
+    """One file's notes, each once however many of its conversations share it.
+
+    `spelled` writes an option as the user would give it.
+    """
+    sharing: dict[str, list[Recording]] = {}
+    for recording in recordings:
+        for note in recording.notes:
+            sharing.setdefault(note, []).append(recording)
+    for note, (first, *others) in sharing.items():
+        where = file
+        if len(others) + 1 < len(recordings):
+            where += f", conversation {first.conversation}"
+            where += f" and {len(others):,} more" if others else ""
+        option = first.guesses.get(note)
+        yield f"Note: {where}: {note}" + (f" ({spelled(option)} overrules that)" if option else "")
 
 
 def _description(facts: dict[str, str | None]) -> Describe:
@@ -124,10 +143,10 @@ def _order(transcript: ParsedTranscript, notes: list[str]) -> list[int]:
     return sorted(positions, key=times.__getitem__)
 
 
-def _checked_description(
+def _checked(
     messages: list[Message], heard: list[Message], places: dict[int, int], unit: str
-) -> Description:
-    """Meet a meeting's refusals now, while their place in the file is known."""
+) -> Transcript:
+    """Raise now whatever a meeting would refuse, while its place in the file is known."""
     meeting = Transcript()
     # `as_recorded` only adds messages before the speech and after it, and gives the others ids.
     ends_itself = any(isinstance(message, End) for message in heard)
@@ -138,7 +157,7 @@ def _checked_description(
         except InputError as error:
             place = places.get(id(heard[position])) if 0 <= position < len(heard) else None
             raise error if place is None else at(place, error, unit) from None
-    return meeting.description
+    return meeting
 
 
 def _unnamed_note(said: list[Utterance]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assistant.speech.words import joined
 
-SENTENCE_ENDS = tuple(".?!…。？！")
+SENTENCE_ENDS = tuple(".?!…。？！؟۔।")
 _PAUSE_SECONDS = 2.0
 _MOST_WORDS = 2_000
 

@@ -10,18 +10,28 @@ from streams.transcripts.errors import noted
 from streams.transcripts.parsed import Cue, ParsedTranscript, count_from_first
 
 _TIME = r"(?P<date>\d{4}-\d\d-\d\d )?(?P<time>\d\d:\d\d:\d\d)"
-_HEADERS = (
-    # Beside a cloud recording, timed from its start.
-    re.compile(rf"{_TIME}\t(?P<name>[^\t]{{1,200}}):(?:\t|$)(?P<to>)"),
-    # Saved on a computer, by the time of day and in the user's language.
-    re.compile(
-        rf"{_TIME}\s++(?:From|Von|De|Da|Van|Od|От)\s++(?P<name>.{{1,120}}?)"
-        r"(?:\s++(?:[Tt]o|[Aa]n|a|à|para|aan|naar|do|кому)\s++(?P<to>[^:]{1,120}?))?\s?:(?:\s|$)"
-    ),
-)
+# Beside a cloud recording, timed from its start.
+_RECORDED = re.compile(rf"{_TIME}\t(?P<name>[^\t]{{1,200}}):(?:\t|$)(?P<to>)")
+# Saved on a computer, by the time of day. These are each language's "from" and "to".
+_FROM_TO = {
+    "From": "[Tt]o", "Von": "[Aa]n", "De": "a|à|para", "Da": "a", "Van": "aan|naar", "Od": "do",
+    "От": "[Кк]ому", "開始": "終了|に", "발신자|시작": "수신자", "从|發自": "到|对|對",
+}  # fmt: skip
+_SAVED = [
+    re.compile(rf"{_TIME}\s++{form}\s?[:：](?:\s|$)")
+    for form in (
+        *(
+            # The last "to" counts, since a name may have one. Older versions give no recipient.
+            rf"(?:{sent_by})\s++(?P<name>(?:(?!: ).){{1,120}}(?=\s(?:{to})\s)|.{{1,120}}?)"
+            rf"(?:\s++(?:{to})\s++(?P<to>[^:]{{1,120}}?))?"
+            for sent_by, to in _FROM_TO.items()
+        ),
+        r"(?P<name>[^:]{1,120}?)\s++[对對]\s++(?P<to>所有人|[^:]{1,120}?[)）])",
+    )
+]
+# "Ana(Direct Message)" in any language. "Everyone (in Meeting)" is not private.
 _PRIVATE = re.compile(
-    r"\((?:direct|privat|privé|en privé|mensaje directo|mensagem direta|message direct|messaggio)",
-    re.IGNORECASE,
+    r"(?!(?:Everyone|Alle|Todos|Tout le monde|Tutti|Iedereen)\b).*[(（].*[)）]", re.IGNORECASE
 )
 # A quotation is a message or its start, and its marks and the words around it vary by language.
 _QUOTED = r"[\"“„«「].{0,5000}?[\"”“»」]"
@@ -57,6 +67,7 @@ class ChatLog:
     private: list[int] = field(default_factory=list)  # their places, since they are not kept
     wall_clock: bool = False
     date: str | None = None
+    is_understood: bool = True
 
 
 def is_chat(lines: list[str]) -> bool:
@@ -78,17 +89,17 @@ def is_saved_message(line: str) -> bool:
 
 def read_chat(lines: list[str]) -> ChatLog:
     headers = [(index, found) for index, line in enumerate(lines) if (found := _header(line))]
-    log = ChatLog()
     if not headers:
-        return log
+        return ChatLog(is_understood=not any(lines))
+    log = ChatLog()
     first = headers[0][1]
-    log.wall_clock = first.re is _HEADERS[1] or seconds(first["time"]) >= 3 * HOUR
+    log.wall_clock = first.re is not _RECORDED or seconds(first["time"]) >= 3 * HOUR
     log.date = date_in(first["date"] or "")
     times = past_midnight([seconds(header["time"]) for _, header in headers])
     ends = [*(index for index, _ in headers[1:]), len(lines)]
     for (index, header), end, time in zip(headers, ends, times, strict=True):
         text = "\n".join([lines[index][header.end() :], *lines[index + 1 : end]]).strip()
-        if _PRIVATE.search(header["to"] or ""):
+        if _PRIVATE.fullmatch(header["to"] or ""):
             log.private.append(index + 1)
         elif len(text) < 6000 and _REACTION.fullmatch(text):
             log.reactions.append(Cue(index + 1, header["name"].strip(), text, time))
@@ -111,4 +122,5 @@ def as_transcript(log: ChatLog) -> ParsedTranscript:
 
 
 def _header(line: str) -> re.Match[str] | None:
-    return (_HEADERS[0].match(line) or _HEADERS[1].match(line)) if line[:1].isdigit() else None
+    forms = (_RECORDED, *_SAVED) if line[:1].isdigit() else ()
+    return next(filter(None, (form.match(line) for form in forms)), None)

@@ -12,7 +12,7 @@ from streams.transcripts.errors import unreadable
 from streams.transcripts.layouts.names import Likeness, likeness
 from streams.transcripts.tables.cells import Row, column_of, text_of
 from streams.transcripts.tables.columns import heading_key
-from streams.transcripts.tables.instants import day_comes_first, instants, is_one_sitting
+from streams.transcripts.tables.instants import day_first_choices, instants, is_one_sitting
 
 Stay = tuple[float, float]  # when someone joined and left
 
@@ -111,11 +111,8 @@ def _roles(cells: Sequence[Any]) -> dict[str, int]:
 
 
 def _times(cells: list[str], date_order: str | None) -> list[float | None]:
-    day_first = date_order == "day-first" if date_order else day_comes_first(cells)
-    times = instants(cells, day_first=bool(day_first))
-    if day_first is None and not is_one_sitting([time for time in times if time]):
-        return instants(cells, day_first=True)
-    return times
+    readings = [instants(cells, day_first=each) for each in day_first_choices(cells, date_order)]
+    return readings[0] if is_one_sitting(list(filter(None, readings[0]))) else readings[-1]
 
 
 def _list_of_names(rows: list[Row]) -> AttendanceReport:

@@ -158,6 +158,8 @@ def _chats(log: ChatLog, names: _Names, origin: float | None, notes: list[str]) 
     writers = {cue.speaker for cue in log.messages if cue.text.strip()}
     reactors = {cue.speaker: cue for cue in reversed(log.reactions) if cue.speaker not in writers}
     cues: list[Cue] = sorted([*log.messages, *reactors.values()], key=lambda cue: cue.place)
+    if not log.is_understood:
+        notes.append("the chat file was passed over, since it is not laid out as Zoom's")
     placed = not log.wall_clock or origin is not None
     if cues and not placed:
         notes.append("the chat has times of day and the transcript has none, so it comes last")

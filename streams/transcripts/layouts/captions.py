@@ -21,7 +21,7 @@ from streams.transcripts.words import SENTENCE_ENDS
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?(?:\s([^<>]*+))?>")
 _TAG = re.compile(
-    r"</?(?:[biuvc]|lang|ruby|rt|font|span|em|strong)(?:[.\s][^<>]*+)?>|<\d[\d:.]*+>|\{\\[^{}]*+\}",
+    r"</?(?:[bisuvc]|lang|ruby|rt|font|span|em|strong)(?:[.\s][^<>]*+)?>|<\d[\d:.]*+>|\{\\[^{}]*+\}",
     re.IGNORECASE,
 )
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)

@@ -13,7 +13,7 @@ from streams.transcripts.layouts.names import Likeness, likeness
 
 _LABEL = re.compile(
     r"(?:>>+ ?|[-–—•*>] )?(?:"
-    r"\[(?P<bracketed>[^\[\]]{1,100})\] ?:\s*"
+    r"(?:[^\w\x00-\x7f]{1,3} )?\[(?P<bracketed>[^\[\]]{1,100})\] ?:\s*"
     r"|(?P<plain>[^:：]{1,120}+)(?:[:：](?:\s+|$)|：|(?P<tight>:)(?=[^\W\d]))"
     r")"
 )

@@ -31,10 +31,10 @@ def title_of(heading: list[Line]) -> str | None:
     return title if title and title.lower() not in (*FIELDS, "summary keywords") else None
 
 
-def date_of(heading: list[Line]) -> str | None:
+def date_of(heading: list[Line], date_order: str | None) -> str | None:
     # A summary's sentences may be about any day.
     short = (line.text for line in heading[:_LINES] if line.text.count(" ") < 15)
-    return next(filter(None, map(date_in, short)), None)
+    return next(filter(None, (date_in(text, date_order) for text in short)), None)
 
 
 def attendees_of(heading: list[Line], speakers: set[str]) -> list[str]:
@@ -48,5 +48,6 @@ def attendees_of(heading: list[Line], speakers: set[str]) -> list[str]:
             names = [name.strip() for name in re.split(r"[,;、](?![^()]{0,50}\))", listing)]
             names = sorted(known) + [name for name in names if name and likeness(name)]
             # A list that has none of the speakers spells its names another way, or is no list.
-            return names if len(speakers & {*names}) > len(speakers) / 2 else []
+            spelled = {*names, *(name.partition(" (")[0] for name in names)}
+            return names if len(speakers & spelled) > len(speakers) / 2 else []
     return []

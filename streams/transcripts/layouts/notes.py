@@ -1,6 +1,7 @@
 """Parting a document's turns from what its tool or its note-taker added."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -152,6 +153,9 @@ def _table_rows(lines: list[Line]) -> Iterator[int]:
 def _sections(lines: list[Line], starts: set[int]) -> Iterator[int]:
     """Summaries, lists of tasks and the like. A title's section ends where the talk goes on."""
     first, last = min(starts, default=len(lines)), max(starts, default=0)
+    headings = [*(i for i, line in enumerate(lines) if line.is_heading), len(lines)]
+    plain_starts = sorted(i for i in starts if not lines[i].is_item)
+    item_starts = sorted(i for i in starts if lines[i].is_item)
     index = 0
     while index < len(lines):
         line = lines[index]
@@ -165,18 +169,22 @@ def _sections(lines: list[Line], starts: set[int]) -> Iterator[int]:
         is_said = title and not line.is_heading and index and is_header(before.text)
         end = index + 1
         if (title and not is_said) or (listed and (lines[end].is_item or index > last)):
-            while end < len(lines) and not lines[end].is_heading:
-                end += 1
-            talk = [i for i in range(index + 1, end) if i in starts and not lines[i].is_item]
-            items = [i for i in range(index + 1, end) if i in starts and lines[i].is_item]
+            end = headings[bisect(headings, index)]
+            talk, items = (_among(each, index, end) for each in (plain_starts, item_starts))
             # Tasks and chat have names too, but are a small part of the whole.
             is_list = title and title["tasks"] and index > first and len(talk) <= len(starts) / 2
-            if len(items) > len(starts) / 2:  # the turns themselves are a list
-                talk = items
-            end = talk[0] if talk and not is_list else end
+            if not is_list and len(items) > len(starts) / 2:  # the turns themselves are a list
+                end = item_starts[items[0]]
+            elif not is_list and talk:
+                end = plain_starts[talk[0]]
             if starts or line.is_heading:
                 yield from range(index, end)
         index = end
+
+
+def _among(indices: list[int], after: int, before: int) -> range:
+    """The positions in a sorted list of the indices that lie between two others."""
+    return range(bisect(indices, after), bisect(indices, before - 1))
 
 
 def _pasted_chat(lines: list[Line]) -> Iterator[int]:

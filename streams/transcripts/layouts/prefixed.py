@@ -14,7 +14,7 @@ from streams.transcripts.words import SENTENCE_ENDS
 
 _RANGE = rf"(?P<start>{CLOCK})(?:{UNTIL}(?P<end>{CLOCK}))?"
 _DATE = rf"(?:(?P<date>{DATE}),?[ T])?"
-_LEADING = re.compile(rf"[\[(]?{_DATE}{_RANGE}[\])]?(?::| [-–—|])?(?:\s++|$|(?<=\]))")
+_LEADING = re.compile(rf"[\[(]?{_DATE}{_RANGE}[\])]?(?::| [-–—|])?(?:\s++|$|，|(?<=\]))")
 # `Name (0:03): text` and `Name: [0:03] text`
 _BESIDE_NAME = re.compile(
     rf"(?P<name>[^:]{{1,120}}?)(?::? ?[\[(]|(?: @)? (?=\d))"

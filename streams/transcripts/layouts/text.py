@@ -19,7 +19,7 @@ from streams.transcripts.words import SENTENCE_ENDS
 _MOST_UNNAMED_WORDS = 25  # above the first name, where anything longer is a summary
 
 
-def read_text(raw: list[str], *, checked: bool = True) -> ParsedTranscript:
+def read_text(raw: list[str], date_order: str | None, *, checked: bool = True) -> ParsedTranscript:
     """Unless `checked`, the text is taken for a transcript however little it looks like one."""
     everything = lines_of(raw)
     lines, notes = turns_and_notes(everything)
@@ -39,8 +39,8 @@ def read_text(raw: list[str], *, checked: bool = True) -> ParsedTranscript:
         turns[:0] = [Turn(line.place, None, [line.text]) for line in prose]
         others = sorted({*others} - {*prose})
 
-    facts = ParsedTranscript()
-    cues = without_drafts(cues_of(turns, facts))
+    cues, origin = cues_of(turns, date_order)
+    cues = without_drafts(cues)
     if checked:
         check_document(cues, _leftovers(everything, turns, prose))
     passed_over = sorted(notes + others)
@@ -49,8 +49,9 @@ def read_text(raw: list[str], *, checked: bool = True) -> ParsedTranscript:
         cues, notes=heading_note(each.place for each in passed_over) + spelling
     )
     heading = [line for line in passed_over if line.place < first]
-    transcript.title, transcript.origin = title_of(heading), facts.origin
-    transcript.date = facts.date or date_of(heading)
+    transcript.title, transcript.origin = title_of(heading), origin
+    dated = next((turn.date for turn in turns if turn.date), "")
+    transcript.date = date_in(dated, date_order) or date_of(heading, date_order)
     transcript.attendees = attendees_of(heading, {cue.speaker for cue in cues if cue.speaker})
     return transcript
 

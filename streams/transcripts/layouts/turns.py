@@ -13,9 +13,8 @@ from streams.transcripts.clock import (
     past_midnight,
     seconds,
 )
-from streams.transcripts.dates import date_in
-from streams.transcripts.parsed import Cue, ParsedTranscript
-from streams.transcripts.tables.instants import day_comes_first, instants
+from streams.transcripts.parsed import Cue
+from streams.transcripts.tables.instants import day_first_choices, instants
 
 _LAST_TIME = re.compile(rf"[(\[]({STAMP})(?:{UNTIL}({STAMP}))?[)\]]$")
 # Transcribers' marks inside speech: `[00:01:02]`, `[inaudible 00:01:02]` and f4's `#00:01:02-3#`.
@@ -40,22 +39,24 @@ class Turn:
     wall_clock: bool = False  # known to be a time of day, whatever it looks like
 
 
-def cues_of(turns: list[Turn], transcript: ParsedTranscript) -> list[Cue]:
-    """Times of day count from the first cue. The transcript is told when that was."""
+def cues_of(turns: list[Turn], date_order: str | None) -> tuple[list[Cue], float | None]:
+    """The cues, and the time of day that their times count from, where they had such times."""
     turns = [turn for turn in turns if any(turn.lines)]
     _take_times_from_speech(turns)
     stamps = [stamp for turn in turns for stamp in (turn.start, turn.end)]
     first = next(filter(None, stamps), None)
     dated = any(turn.wall_clock or turn.date for turn in turns)
     times = [seconds(stamp, hours_first=dated) if stamp else None for stamp in stamps]
+    origin = None
     if first and (dated or is_time_of_day(first)):
-        times = _on_their_days(turns, times, transcript) or past_midnight(times)
-        transcript.origin = min(time for time in times if time is not None) % DAY
+        times = _on_their_days(turns, times, date_order) or past_midnight(times)
+        origin = min(time for time in times if time is not None) % DAY
         times = from_earliest(times)
-    return [
+    cues = [
         Cue(turn.place, turn.speaker, " ".join(filter(None, turn.lines)), start, end)
         for turn, start, end in zip(turns, times[::2], times[1::2], strict=True)
     ]
+    return cues, origin
 
 
 def without_insertions(text: str) -> str:
@@ -96,17 +97,15 @@ def _take_times_from_speech(turns: list[Turn]) -> None:
 
 
 def _on_their_days(
-    turns: list[Turn], times: list[float | None], transcript: ParsedTranscript
+    turns: list[Turn], times: list[float | None], date_order: str | None
 ) -> list[float | None] | None:
     """The times with their dates, in whichever order of day and month spans less."""
     if not all(turn.date for turn in turns if turn.start):
         return None
     dates = [turn.date or "" for turn in turns]
-    transcript.date = date_in(next(filter(None, dates), ""))
-    shown = day_comes_first(dates)
     readings = []
-    for day_first in (False, True) if shown is None else (shown,):
-        days = [day for day in instants(dates, day_first=day_first) for _ in "se"]
+    for day_first in day_first_choices(dates, date_order):
+        days = [day for day in instants(dates, day_first=day_first) for _ in ("start", "end")]
         pairs = list(zip(days, times, strict=True))
         if all(day is not None for day, time in pairs if time is not None):
             readings.append([None if time is None else (day or 0) + time for day, time in pairs])

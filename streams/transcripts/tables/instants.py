@@ -40,12 +40,22 @@ def instants(cells: list[str], *, day_first: bool) -> list[float | None]:
     return list(map(instant, cells))
 
 
-def day_comes_first(cells: list[str]) -> bool | None:
-    """What the column shows about 03/04/2031. None if it shows nothing, and that may matter."""
+def day_first_choices(cells: list[str], date_order: str | None) -> list[bool]:
+    """How 03/04/2031 may be read in a column: both ways, if that matters and nothing shows which.
+
+    >>> day_first_choices(["03/04/31", "13/04/31"], None)
+    [True]
+    >>> day_first_choices(["03/04/31", "04/04/31"], None)
+    [False, True]
+    """
+    if date_order:
+        return [date_order == "day-first"]
     pairs = {found.groups() for cell in cells if (found := _DAY_AND_MONTH.search(cell[:80]))}
     if any(int(first) > 12 for first, _ in pairs):
-        return True
-    return False if len(pairs) <= 1 or any(int(second) > 12 for _, second in pairs) else None
+        return [True]
+    if len(pairs) <= 1 or any(int(second) > 12 for _, second in pairs):
+        return [False]
+    return [False, True]
 
 
 def is_one_sitting(times: list[float]) -> bool:

@@ -27,7 +27,7 @@ from streams.transcripts.errors import Guess, at, quoted, unreadable
 from streams.transcripts.options import CHOICES
 from streams.transcripts.parsed import Cue, untimed_note
 from streams.transcripts.tables.cells import text_of
-from streams.transcripts.tables.instants import day_comes_first, instants, is_one_sitting
+from streams.transcripts.tables.instants import day_first_choices, instants, is_one_sitting
 from streams.transcripts.tables.numbers import as_number, numbers
 
 Times = list[float | None]
@@ -140,8 +140,8 @@ class Timing:
             number = as_number(texts[i])
             return numbers([number[0]])[0] if number else 0.0
 
-        values = {i: read(i, self.unit == "min") for i in texts}
         hours_first = self.unit == "min"
+        values = {i: read(i, hours_first) for i in texts}
         if self.unit is None and _are_hours_and_minutes(cues, texts, values, parts):
             self.notes.append(Guess("times were read as hours and minutes", "time_unit"))
             values, hours_first = {i: read(i, True) for i in texts}, True
@@ -164,11 +164,10 @@ class Timing:
             pairs = zip(texts, instants(cells, day_first=day_first), strict=True)
             return {i: value for i, value in pairs if value is not None}
 
-        day_first = self.date_order == "day-first" if self.date_order else day_comes_first(cells)
-        if day_first is not None:
-            return read(day_first)
+        readings = list(map(read, day_first_choices(cells, self.date_order)))
+        if len(readings) == 1:
+            return readings[0]
         # Either order will do if it alone keeps each conversation within a day, or both do.
-        readings = [read(False), read(True)]
         for values in readings:
             if all(is_one_sitting([values[i] for i in part if i in values]) for part in parts):
                 return values

@@ -85,6 +85,13 @@ def test_several_meetings_are_reported_as_a_series_under_their_peoples_own_names
     assert [f'href="{name}"' in series for name in pages] == [True, True]
 
 
+def test_aliases_may_lie_among_the_transcripts_and_an_unused_one_is_noted(transcript, tmp_path):
+    (aliases := tmp_path / "aliases.txt").write_text("Ana Li = ana = anna\nBo = bob\n")
+    result = analyze(tmp_path, "--aliases", aliases)
+    assert (result.exit_code, "Ana Li" in result.stdout) == (0, True)
+    assert result.stderr.rstrip().endswith("check their spelling: `anna`, `bob`")
+
+
 def test_tables_follow_the_corrected_transcript(transcript, tmp_path):
     fixes = [{"type": "retract", "utterance": "#1"}, {"type": "rename", "speaker": "Bo", "to": "B"}]
     transcript.write_text(JSONL + "".join(json.dumps(fix) + "\n" for fix in fixes))

@@ -4,7 +4,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from assistant import Meeting
+from assistant import InputError, Meeting
 from streams.tables import analyze
 from tests.support import invented_utterances
 
@@ -79,3 +79,23 @@ def test_polars_a_path_and_keys_in_the_index_give_the_same_figures(study, tables
 def test_a_frame_given_to_a_meeting_is_sent_to_the_right_call(study):
     with pytest.raises(TypeError, match=r"streams\.tables\.analyze"):
         list(Meeting().run(study))
+
+
+def test_a_files_own_numbers_come_back_as_numbers(tmp_path):
+    (path := tmp_path / "study.csv").write_text(
+        "speaker,text,score,item,code\nAna,Hi.,2.5,1.1,007\nBo,Yes.,3,1.10,8\n"
+    )
+    own = analyze(path, progress=False).utterances[["score", "item", "code"]]
+    assert own.to_dict("list") == {"score": [2.5, 3], "item": ["1.1", "1.10"], "code": ["007", "8"]}
+
+
+def test_columns_may_be_numbered_and_a_mistake_names_the_argument(tmp_path):
+    frame = pd.DataFrame([["Ana", "Hi."], ["Bo", "Yes."]])
+    tables = analyze(frame, speaker_column=0, text_column=1, progress=False)
+    assert list(tables.speakers.speaker) == ["Ana", "Bo"]
+    with pytest.raises(InputError, match="text_column="):
+        analyze(frame)
+    with pytest.raises(InputError, match="only s, ms, min"):
+        analyze(frame, time_unit="seconds")
+    with pytest.raises(InputError, match="holds no transcript"):
+        analyze(tmp_path)

@@ -51,6 +51,38 @@ def test_a_reaction_is_not_speech(reaction):
     assert said(f"00:00:01\tAna:\tHi\n00:00:02\tBo:\t{reaction}") == ["Ana|Hi|1"]
 
 
+@pytest.mark.parametrize(
+    ("sent_by", "to", "everyone", "privately"),
+    [
+        ("From", "to", "Everyone (in Meeting)", " (Direct Message)"),
+        ("De", "para", "Todos", "(Privativamente)"),
+        ("От", "кому", "Все", "(Личное сообщение)"),
+        ("開始", "終了", "皆様", "（ダイレクトメッセージ）"),
+        ("발신자", "수신자", "모두에게", "(DM)"),
+        ("", "對", "所有人", "(私訊)"),
+    ],
+)
+def test_saved_chat_in_any_language_keeps_whole_names_and_no_private_message(
+    sent_by, to, everyone, privately
+):
+    chat = (
+        f"10:01:00 {sent_by} Maria do Carmo To Lan {to} {everyone}:\n\tHi\n"
+        f"10:02:00 {sent_by} Di {to} Ana{privately} : Psst\n"
+        f"10:03:00 {sent_by} Di {to} {everyone} : Things {to} do: dig"
+    )
+    assert said(chat) == ["Maria do Carmo To Lan|Hi|0", f"Di|Things {to} do: dig|120"]
+
+
+def test_a_chat_that_is_not_understood_is_noted():
+    (recording,) = parse_recordings(TALK, "talk.txt", chat=b"Cy wrote at ten\nHello")
+    assert "the chat file was passed over" in recording.notes[0]
+
+
+def test_attendees_may_be_listed_with_their_jobs():
+    text = "Attendees: Ana (Chair), Bo (Sales), Cy (Design)\n\nAna: One.\nBo: Two."
+    assert sorted(story(text.encode())[:-2]) == ["+Ana", "+Bo", "+Cy (Design)"]
+
+
 def test_only_a_chats_senders_speak_and_not_in_their_quotations():
     text = (
         "00:00:01\tAna:\tPlan\nBo: digs\nCy: paints\n"

@@ -124,7 +124,7 @@ def test_the_format_can_be_overruled():
 
 
 def test_a_guessed_encoding_is_noted_and_can_be_overruled():
-    assert "read as Windows-1252" in one("José: It’s here.".encode("cp1252")).notes[0]
+    assert "read as cp1252" in one("José: It’s here.".encode("cp1252")).notes[0]
     assert said("Őrs: Jó.".encode("cp1250"), encoding="cp1250") == ["Őrs|Jó.|"]
     assert "line 2: this is not utf-8" in refusal(b"A: Hi\nB: J\xf3", encoding="utf-8")
     assert "not a known text encoding" in refusal("A: Hi", encoding="klingon")
@@ -148,13 +148,21 @@ def test_a_western_code_page_with_a_few_accents_reads_right():
         ("cp1254", "Başlayalım mı?"),
         ("cp1250", "Dzień dobry, możemy?"),
         ("cp1250", "Děkuji."),
+        ("cp1250", "Jó reggelt, először a költségvetésről beszéljünk."),
+        ("cp1253", "Καλημέρα, ξεκινάμε;"),
     ],
 )
-def test_another_alphabets_code_page_is_asked_for(encoding, text):
-    data = f"Ana: {text}".encode(encoding)
+def test_another_alphabets_code_page_is_recognised(encoding, text):
+    assert said(f"Ana: {text}".encode(encoding)) == [f"Ana|{text}|"]
+
+
+@pytest.mark.parametrize("name", ["Małgorzata", "Łukasz", "Paweł", "Zdeněk"])
+def test_the_code_page_of_english_with_a_garbled_name_is_asked_for(name):
+    data = "\n".join([f"{name}: Hello.", *(f"Bo: {cue.text}" for cue in CUES[:20])])
+    data = data.encode("cp1250", "ignore")
     assert error(data).option == "encoding"
-    assert encoding in error(data).choices
-    assert said(data, encoding=encoding) == [f"Ana|{text}|"]
+    assert "cp1250" in error(data).choices
+    assert said(data, encoding="cp1250")[0] == f"{name}|Hello.|"
 
 
 def test_japanese_saved_on_windows_is_recognised():

@@ -60,6 +60,26 @@ def test_a_calls_other_files_are_no_meetings(tmp_path):
     assert has_chat(tmp_path / best[0])
 
 
+def test_a_transcript_saved_in_several_formats_is_one_meeting(tmp_path, capsys):
+    fill(tmp_path, *(f"Sync.{ending}" for ending in ("txt", "json", "vtt", "tsv")), "chat.txt")
+    assert transcript_files(tmp_path) == [tmp_path / "Sync.vtt"]
+    assert len(described(tmp_path)) == 1
+    assert "other formats were passed over (.json, .tsv, .txt)" in capsys.readouterr().err
+    assert has_chat(tmp_path / "Sync.txt")
+
+
+def test_a_transcript_may_be_called_a_chat(tmp_path):
+    fill(tmp_path, "GMT20310304-100000_RecordingnewChat.txt")
+    (tmp_path / "Coffee chat.txt").write_text("Ana: Hello.\nBo: Hi.")
+    assert transcript_files(tmp_path) == [tmp_path / "Coffee chat.txt"]
+
+
+def test_a_folders_meetings_come_in_order_of_date(tmp_path):
+    names = ["Sync 25 February 2031.vtt", "Sync 4 March 2031.vtt", "Sync 11 March 2031.vtt"]
+    fill(tmp_path, *names)
+    assert [file.name for file in transcript_files(tmp_path)] == names
+
+
 def test_a_chat_is_not_given_to_one_of_several_transcripts(tmp_path):
     fill(tmp_path, "Monday.vtt", "chat.txt")
     assert has_chat(tmp_path / "Monday.vtt")
@@ -75,12 +95,19 @@ def test_a_date_in_a_name_counts_if_it_is_certain(name, date):
     assert one(TALK, name=f"{name}.vtt").date == date
 
 
+@pytest.mark.parametrize("text", ["Date: 03/04/2031\n\nAna: Hi.", "[03/04/2031, 9:00] Ana: Hi."])
+def test_the_order_of_day_and_month_applies_to_a_documents_own_dates(text):
+    dates = [one(text, date_order=order).date for order in (None, "day-first", "month-first")]
+    assert dates == [None, "2031-04-03", "2031-03-04"]
+
+
 def test_the_first_message_describes_the_meeting_and_its_own_date_wins():
     first = one("Date: 5 March 2031\n\nAna: Hi.", name="2031-04-01.txt", language="fr").messages[0]
     assert isinstance(first, Describe)
     assert (first.date, first.language) == ("2031-03-05", "fr")
-    assert one(TALK, name="a.vtt").fingerprint == one(TALK, name="b.vtt").fingerprint
-    assert one(TALK).fingerprint != one(json.dumps({"speaker": "Ana", "text": "Hi"})).fingerprint
+    same, renamed = (one(TALK, name=name).messages[0].recording for name in ("a.vtt", "b.vtt"))
+    other = one(json.dumps({"speaker": "Ana", "text": "Hi"})).messages[0].recording
+    assert same == renamed != other
 
 
 def test_audio_is_transcribed_wherever_a_transcript_goes():

@@ -119,3 +119,12 @@ def test_underscores_in_words_are_not_emphasis():
 def test_a_turn_under_a_name_in_brackets_may_have_paragraphs():
     text = "[Ana]\nOne.\n\nTwo.\n\n[Bo]\nYes.\n\n[Ana]\nGood.\n\n[Bo]\nBye."
     assert said(text) == ["Ana|One. Two.|", "Bo|Yes.|", "Ana|Good.|", "Bo|Bye.|"]
+
+
+def test_a_wide_comma_may_follow_the_time():
+    text = "00:00:00-00:00:10，speaker0：\n\n开始吧。\n\n00:00:10-00:00:19，speaker1：\n\n好的。"
+    assert said(text) == ["speaker0|开始吧。|0", "speaker1|好的。|10"]
+
+
+def test_a_picture_may_come_before_a_name_in_brackets():
+    assert said("[0:01] 👤 [Ana]: Hi.\n[0:02] 🖥 [Bo]: Yes.") == ["Ana|Hi.|1", "Bo|Yes.|2"]
