@@ -6,12 +6,17 @@ from itertools import accumulate, count
 from math import ceil
 from statistics import fmean
 
-from assistant.state import Line, State
+from assistant.state import Line, Person, State
 from assistant.state.phrases import clock
 
 _MOST_BARS, _MOST_TICKS = 60, 6
 _ROUND_SECONDS = 10, 15, 30, 60, 120, 300, 600, 900, 1800
 _ROUND_REMARKS = 5, 10, 20, 50
+
+
+def colour_number(person: Person) -> int:
+    """Which of the ten colours is theirs. As on the dashboard, a merge of others leaves it."""
+    return (int(person.id.removeprefix("p")) - 1) % 10
 
 
 def bars(heights: Sequence[float | None], top: float = 1) -> str:

@@ -30,7 +30,7 @@ def report_of(state: "State", history: "History") -> str:
     from assistant.state.findings import findings
     from assistant.state.headline import attendees, overall
     from assistant.state.turns import longest_turns
-    from streams.report.charts import Timeline, curve
+    from streams.report.charts import Timeline, colour_number, curve
     from streams.report.rendering import render
 
     timeline = Timeline(state, history.lines)
@@ -47,7 +47,7 @@ def report_of(state: "State", history: "History") -> str:
         advice=advice,
         group=group,
         speakers=[person for person in group if person.words],
-        colours={person.name: number % 10 for number, person in enumerate(state.people)},
+        colours={person.name: colour_number(person) for person in state.people},
         timeline=timeline,
         floor=timeline.floor(),
         pairs=sorted(state.turns, key=lambda pair: -pair[2])[:_MOST_PAIRS],

@@ -9,8 +9,10 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from assistant.state import phrases
+from streams.dashboard import STATIC
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_STYLES = STATIC / "styles" / "theme.css", _TEMPLATES / "report.css"
 
 
 def render(template: str, **values: object) -> str:
@@ -36,7 +38,7 @@ def _environment() -> Environment:
     )
     script = (_TEMPLATES / "buttons.js").read_text("utf-8")
     environment.globals |= {
-        "style": (_TEMPLATES / "report.css").read_text("utf-8"),
+        "style": "".join(sheet.read_text("utf-8") for sheet in _STYLES),
         "script": script,
         "script_hash": b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     }

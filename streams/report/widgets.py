@@ -11,6 +11,7 @@ from rich.text import Text
 from assistant.limits import WINDOW_ACTS
 from assistant.state import State
 from assistant.state.phrases import clock, counted, people
+from streams.report.charts import colour_number
 from streams.terminal import printable
 
 # The dashboard's hues, at a lightness that reads on both dark and light terminals.
@@ -27,7 +28,7 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def colours(state: State) -> dict[str, str]:
-    return {person.name: _COLOURS[n % len(_COLOURS)] for n, person in enumerate(state.people)}
+    return {person.name: _COLOURS[colour_number(person)] for person in state.people}
 
 
 def divide(width: int, names: Iterable[str]) -> tuple[int, int]:

@@ -59,7 +59,7 @@ DOORS = {
     "GET /meetings/m": EVERYONE,
     "GET /meetings/m/me": EVERYONE,
     "GET /p": EVERYONE,
-    "GET /static/home.html": EVERYONE,
+    "GET /static/home.js": EVERYONE,
     f"DELETE {M}/invitation": "admin host",  # these two spoil the tokens, so they come last
     f"DELETE {M}": "admin",
 }

@@ -4,7 +4,7 @@
 /** @import { Person } from "../model/scene.js" */
 /** @import { Point } from "./plot.js" */
 import { h } from "../lib/dom.js";
-import { WINDOW } from "../model/types.js";
+import { WINDOW } from "../model/constants.js";
 import { band, box, eased, mark, plot } from "./plot.js";
 
 /**

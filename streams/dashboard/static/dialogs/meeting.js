@@ -3,7 +3,7 @@
 /** @import { Server } from "../lib/server.js" */
 import { field, openDialog, suggest } from "../lib/dialog.js";
 import { h, input } from "../lib/dom.js";
-import { NAME_CHARS } from "../model/types.js";
+import { NAME_CHARS } from "../model/constants.js";
 
 /** @typedef {{ id: string, title: string | null, date: string | null, series: string | null }} Facts */
 

@@ -6,7 +6,7 @@ import { field, openDialog, suggest } from "../lib/dialog.js";
 import { h, input, select } from "../lib/dom.js";
 import { query } from "../lib/server.js";
 import { mention, tidied } from "../lib/words.js";
-import { NAME_CHARS } from "../model/types.js";
+import { NAME_CHARS } from "../model/constants.js";
 
 /** A field for a name, which suggests people. @param {{ name: string }[]} people */
 export function nameField(people, value = "") {

@@ -9,7 +9,7 @@ import { field, openDialog, STAY_OPEN } from "../lib/dialog.js";
 import { h, input } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { dayAndTime, tidied } from "../lib/words.js";
-import { NAME_CHARS } from "../model/types.js";
+import { MOST_VOICES, NAME_CHARS } from "../model/constants.js";
 import { seriesField } from "./meeting.js";
 
 const OWN_NAME = "meeting-assistant-name";
@@ -96,7 +96,7 @@ export function chooseWay(info, present, act) {
 
 /** @param {Server} server @param {string} meeting @param {number | null} present */
 export function countHeads(server, meeting, present) {
-  const count = input({ type: "number", min: 1, max: 50, value: present ?? "" });
+  const count = input({ type: "number", min: 1, max: MOST_VOICES, value: present ?? "" });
   openDialog({
     title: "Head count",
     body: [
@@ -160,8 +160,8 @@ function waysToListen(info, chosen, onChoice) {
   const deaf = h(
     "p.problem",
     {},
-    "This server cannot listen. Install it with ",
-    h("code", {}, "pip install 'meeting-assistant[audio]'"),
+    "This server cannot listen. In the project’s folder, run ",
+    h("code", {}, "pip install '.[audio]'"),
   );
   const way = () => WAYS[radios.findIndex((radio) => radio.checked)][0];
   const update = () => {

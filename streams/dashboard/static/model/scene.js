@@ -3,7 +3,8 @@
 /** @import { History } from "./history.js" */
 /** @import { Member, Outlook, State } from "./types.js" */
 import { clock } from "../lib/words.js";
-import { entry, WINDOW } from "./types.js";
+import { WINDOW } from "./constants.js";
+import { entry } from "./types.js";
 
 /**
  * @typedef {object} Drawing

@@ -152,12 +152,6 @@
 
 /** What a token is for. @typedef {{ role: string, meeting: string | null, speaker: string | null }} Grant */
 
-/** The acts in a window. The pages call them remarks. */
-export const WINDOW = 20;
-
-/** The longest name, title or series. */
-export const NAME_CHARS = 200;
-
 /**
  * Someone's entry in a map by name. A person may be called "constructor".
  * @template T

@@ -7,7 +7,7 @@ import { byId, h, input } from "../lib/dom.js";
 import { Retry } from "../lib/retry.js";
 import { Refusal, Server } from "../lib/server.js";
 import { sentence } from "../lib/words.js";
-import { showDeleted, showNotice, showStatus } from "./status.js";
+import { showDeleted, showListening, showNotice, showStatus } from "./status.js";
 
 /** @type {Record<string, string>} */
 const OPENS = { host: "", participant: "one person’s view of ", guest: "the invitation to " };
@@ -105,7 +105,7 @@ function askForToken(title, why, way) {
     go(await addressOf(field.value.trim()));
   });
   showStatus("locked");
-  document.getElementById("listening")?.replaceChildren();
+  showListening(false);
   byId("notice").replaceChildren();
   showNotice(title, h("p", {}, why), way && h("div", {}, way), form);
 }

@@ -5,24 +5,24 @@
 /** @import { Alert, State } from "../model/types.js" */
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { capitalised, mention } from "../lib/words.js";
+import { mention } from "../lib/words.js";
+import { ALERT_TITLES } from "../model/constants.js";
 
 const EARLIER_SHOWN = 20; // the report lists them all
 
-/** @type {Record<string, [string, Icon]>} */
-const KINDS = {
-  dominating: ["Holding the floor", "rising"],
-  long_turn: ["Time check", "clock"],
-  side_exchange: ["Between two people", "exchange"],
-  unheard: ["Not heard from", "muted"],
-  going_quiet: ["Dropping out", "fading"],
-  topic_shift: ["New topic", "turn"],
-  circling: ["Going in circles", "loop"],
+/** @type {Record<string, Icon>} */
+const ICONS = {
+  dominating: "rising",
+  long_turn: "clock",
+  side_exchange: "exchange",
+  unheard: "muted",
+  going_quiet: "fading",
+  circling: "loop",
 };
 
-/** A kind of alert's heading and icon. @param {string} kind @returns {[string, Icon]} */
-export function lookOf(kind) {
-  return KINDS[kind] ?? [capitalised(kind.replaceAll("_", " ")), "turn"];
+/** @param {string} kind */
+export function alertIcon(kind) {
+  return icon(ICONS[kind] ?? "turn");
 }
 
 /** @param {Scene} scene @param {State} now The meeting as it stands, whatever moment is shown. */
@@ -68,15 +68,14 @@ export function calm(text) {
  * @param {boolean} standsNow
  */
 function item({ id, kind, message }, scene, lines, isActive, standsNow) {
-  const [title, symbol] = lookOf(kind);
   const action = (/** @type {string} */ name) => ({ "data-action": name, "data-value": id });
   const moment = lines ? scene.momentOf(lines - 1) : "";
   const where = { ...action("alert"), "aria-label": `Read what was said at ${moment}` };
   return h(
     "li.alert",
     { "data-key": id, "data-kind": kind, "data-active": isActive },
-    icon(symbol),
-    h("p.kind", {}, h("b", {}, title), moment && h("button.plain", where, moment)),
+    alertIcon(kind),
+    h("p.kind", {}, h("b", {}, ALERT_TITLES[kind]), moment && h("button.plain", where, moment)),
     h("p.message", {}, message),
     standsNow &&
       h(
@@ -96,6 +95,6 @@ function muted(mute, index) {
 
 /** @param {State["muted"][number]} mute */
 export function sayMute({ kind, speaker }) {
-  const what = kind ? `“${lookOf(kind)[0]}”` : "all alerts";
+  const what = kind ? `“${ALERT_TITLES[kind]}”` : "all alerts";
   return speaker ? `${what} about ${mention(speaker)}` : what;
 }

@@ -7,7 +7,7 @@ import { avatar, nameOf } from "../charts/people.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { about, capitalised, counted, duration, percent, range } from "../lib/words.js";
-import { WINDOW } from "../model/types.js";
+import { WINDOW } from "../model/constants.js";
 import { isInChatOnly } from "./glance.js";
 import { reasons } from "./reasons.js";
 

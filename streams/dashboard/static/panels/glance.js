@@ -6,7 +6,7 @@ import { shareBar } from "../charts/people.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { counted, listed, mention, percent } from "../lib/words.js";
-import { WINDOW } from "../model/types.js";
+import { WINDOW } from "../model/constants.js";
 
 /** @param {Scene} scene */
 export function glance(scene) {

@@ -3,10 +3,10 @@
 /** @import { Member, State } from "../model/types.js" */
 import { lane, liveScale } from "../charts/lane.js";
 import { h } from "../lib/dom.js";
-import { icon } from "../lib/icons.js";
 import { about, capitalised, counted, percent, range } from "../lib/words.js";
-import { entry, WINDOW } from "../model/types.js";
-import { calm, lookOf } from "./alerts.js";
+import { WINDOW } from "../model/constants.js";
+import { entry } from "../model/types.js";
+import { alertIcon, calm } from "./alerts.js";
 import { reasons } from "./reasons.js";
 
 /** @type {Record<string, string>} */
@@ -41,12 +41,7 @@ export function nudges({ alerts }) {
   const items = alerts
     .toReversed()
     .map(({ id, kind, message }) =>
-      h(
-        "li.alert",
-        { "data-key": id, "data-active": true },
-        icon(lookOf(kind)[1]),
-        h("p", {}, message),
-      ),
+      h("li.alert", { "data-key": id, "data-active": true }, alertIcon(kind), h("p", {}, message)),
     );
   return h(
     "section.card.nudges",

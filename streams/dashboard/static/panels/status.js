@@ -48,7 +48,7 @@ export function showContent() {
 
 export function showDeleted() {
   showStatus("deleted");
-  document.getElementById("listening")?.replaceChildren();
+  showListening(false);
   showNotice("This meeting was deleted", h("p", {}, "The server no longer has it."));
 }
 

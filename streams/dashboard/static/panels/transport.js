@@ -5,7 +5,7 @@
 import { byId, h, morph } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { clock } from "../lib/words.js";
-import { lookOf } from "./alerts.js";
+import { ALERT_TITLES } from "../model/constants.js";
 import { titleOf } from "./chapters.js";
 
 export class Transport {
@@ -69,7 +69,7 @@ function marks(scene) {
   return [
     ...state.chapters.map((one) => mark("chapter", one.first_line, one.first_line, titleOf(one))),
     ...raised.map(({ alert, raised_line }) =>
-      mark("alert", alert.id, raised_line - 1, lookOf(alert.kind)[0]),
+      mark("alert", alert.id, raised_line - 1, ALERT_TITLES[alert.kind]),
     ),
   ];
 }
