@@ -15,11 +15,13 @@ def page_html(name: str) -> str:
     from assistant.alerts import TITLES
     from assistant.limits import MAX_NAME_CHARS, WINDOW_ACTS
     from streams.audio.settings import MAX_PEOPLE
+    from streams.server.imports.calls import MAX_FILES
 
     constants = {
         "WINDOW": WINDOW_ACTS,
         "NAME_CHARS": MAX_NAME_CHARS,
         "MOST_VOICES": MAX_PEOPLE,
+        "MOST_FILES": MAX_FILES,
         "ALERT_TITLES": TITLES,
         "LANGUAGES": sorted(stopwordsiso.langs()),
     }

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import secrets
 import threading
 from collections.abc import AsyncIterator
@@ -17,7 +18,8 @@ from assistant.messages import Describe
 from streams.audio.recording import is_recording
 from streams.audio.settings import Progress
 from streams.hosting.importer import Importer
-from streams.server.imports.spool import Part, Spool
+from streams.server.imports.calls import Calls, NamedFile, place_in, speech_among
+from streams.server.imports.spool import Spool
 from streams.transcripts import ReadError, ReadOptions, Recording, read_recordings, read_tracks
 
 log = logging.getLogger(__name__)
@@ -57,11 +59,12 @@ class Job(msgspec.Struct, kw_only=True):
 
 @dataclass(frozen=True)
 class Upload:
-    """Several parts are recordings of one meeting, a file per person."""
+    """One call's files. With `in_folder`, their names begin with a folder that was chosen whole."""
 
-    parts: list[Part]
+    files: list[NamedFile]
     options: ReadOptions
     series: str | None
+    in_folder: bool
 
 
 class ImportJobs:
@@ -83,14 +86,24 @@ class ImportJobs:
             raise InputError("not_found", "this server knows no such import")
         return self._jobs[job_id]
 
+    async def calls_among(self, files: list[NamedFile]) -> Calls:
+        return await asyncio.to_thread(self._spool.calls_among, files)
+
     async def start(self, upload: Upload, chunks: AsyncIterator[bytes]) -> Job:
         if len(self._running) >= _MOST_RUNNING:
             raise InputError("too_many_imports", f"{_MOST_RUNNING:,} imports are waiting already")
-        paths = await self._spool.write(upload.parts, chunks)
-        job = Job(id=secrets.token_hex(8), name=", ".join(part.name for part in upload.parts))
+        folder = await self._spool.write(upload.files, chunks)
+        try:
+            speech = speech_among([place_in(folder, file.name) for file in upload.files])
+        except InputError:
+            self._spool.remove(folder)
+            raise
+        names = (file.name for file in upload.files[: len(speech)])
+        job = Job(id=secrets.token_hex(8), name=", ".join(names))
         self._jobs[job.id] = job
-        task = self._running[job.id] = asyncio.create_task(self._import(job, upload, paths))
-        task.add_done_callback(lambda _: self._finish(job, task, paths))
+        task = asyncio.create_task(self._import(job, upload, folder, speech))
+        task.add_done_callback(lambda _: self._finish(job, task, folder))
+        self._running[job.id] = task
         return job
 
     async def cancel(self, job_id: str) -> Job:
@@ -111,13 +124,13 @@ class ImportJobs:
         """A job's name and notes tell of its meetings, so they go when one is deleted."""
         self._jobs = {key: job for key, job in self._jobs.items() if meeting not in job.meetings}
 
-    async def _import(self, job: Job, upload: Upload, paths: list[Path]) -> None:
+    async def _import(self, job: Job, upload: Upload, folder: Path, speech: list[Path]) -> None:
         def stored(done: int, total: int) -> None:
             job.step, job.done, job.total = "Analysing", done, total
 
-        async with self._turns[is_recording(paths[0])]:
+        async with self._turns[is_recording(speech[0])]:
             job.step = "Reading"
-            recordings = await _read(job, upload, paths)
+            recordings = await _read(job, upload, folder, speech)
             stored(0, sum(len(recording.messages) for recording in recordings))
             imported = await self._importer.store(recordings, stored)
         job.meetings = [each.id for each in imported]
@@ -125,20 +138,20 @@ class ImportJobs:
         job.notes = list(dict.fromkeys(note for each in recordings for note in each.notes))
         job.guesses = {note: option for each in recordings for note, option in each.guesses.items()}
 
-    def _finish(self, job: Job, task: asyncio.Task[None], paths: list[Path]) -> None:
+    def _finish(self, job: Job, task: asyncio.Task[None], folder: Path) -> None:
         del self._running[job.id]
-        job.error = _failure(task)
+        if error := _failure(task):
+            job.error = replace(error, message=error.message.replace(f"{folder}{os.sep}", ""))
         job.state, job.step = ("failed", "Failed") if job.error else ("done", "Done")
         if not job.error:
             job.done = job.total
         finished = [key for key in self._jobs if key not in self._running]
         for key in finished[:-_MOST_FINISHED]:
             del self._jobs[key]
-        for path in paths:
-            path.unlink(missing_ok=True)
+        self._spool.remove(folder)
 
 
-async def _read(job: Job, upload: Upload, paths: list[Path]) -> list[Recording]:
+async def _read(job: Job, upload: Upload, folder: Path, speech: list[Path]) -> list[Recording]:
     cancelled = threading.Event()
 
     def heard(progress: Progress) -> None:
@@ -147,11 +160,12 @@ async def _read(job: Job, upload: Upload, paths: list[Path]) -> list[Recording]:
         job.step, job.done, job.total = progress.what, progress.done, progress.total
 
     def read() -> list[Recording]:
-        names = [part.name for part in upload.parts]
-        if len(paths) > 1:
-            recordings = read_tracks(paths, names, upload.options, heard)
+        top, *inside = speech[0].relative_to(folder).parts
+        within = folder / top if upload.in_folder and inside else None
+        if len(speech) > 1:
+            recordings = read_tracks(speech, options=upload.options, progress=heard, within=within)
         else:
-            recordings = read_recordings(paths[0], upload.options, name=names[0], progress=heard)
+            recordings = read_recordings(speech[0], upload.options, within=within, progress=heard)
         for recording in recordings if upload.series else ():
             recording.messages = [
                 replace(message, series=upload.series) if isinstance(message, Describe) else message

@@ -2,27 +2,21 @@
 
 import asyncio
 import errno
-import re
 import shutil
 import sys
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import suppress
+import threading
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from filelock import FileLock, Timeout
 
 from assistant.errors import InputError
+from streams.server.imports.calls import Calls, NamedFile, calls_among, place_in
 
 _LOCK = "lock"
-
-
-class Part(NamedTuple):
-    """One file of an upload. Without a `size` it is the whole body."""
-
-    name: str
-    size: int | None = None
 
 
 class Spool:
@@ -32,53 +26,75 @@ class Spool:
         self._parent = parent
         self._folder: Path | None = None  # made with the first upload
         self._lock: FileLock | None = None
+        self._making = threading.Lock()
         for folder in parent.glob("*/"):  # what a crash left behind
             with suppress(Timeout, OSError):
                 with FileLock(folder / _LOCK, timeout=0):
                     pass
                 shutil.rmtree(folder)
 
-    async def write(self, parts: list[Part], chunks: AsyncIterator[bytes]) -> list[Path]:
-        """Keep each part of a body as a file, for the caller to remove. An error leaves none."""
-        paths: list[Path] = []
-        try:
+    async def write(self, files: list[NamedFile], chunks: AsyncIterator[bytes]) -> Path:
+        """Cut a body into files, in a folder for the caller to `remove`. An error leaves none."""
+        with self._new_folder() as folder:
             rest = b""
-            for part in parts:
-                with self._new_file(part.name) as file:
-                    paths.append(Path(file.name))
-                    rest = await _copy(rest, chunks, file, part.size)
+            for name, size in files:
+                path = place_in(folder, name)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("xb") as file:
+                    rest = await _copy(rest, chunks, file, size)
             if rest or await anext(chunks, b""):
                 raise _wrong_sizes()
-        except BaseException as error:
-            for path in paths:
-                path.unlink(missing_ok=True)
-            if not isinstance(error, OSError):
-                raise
-            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-                raise InputError("storage_full", "the server's disk is full") from None
-            problem = f"the upload cannot be kept on the server's disk: {error.strerror}"
-            raise InputError("storage_unavailable", problem) from None
-        return paths
+        return folder
+
+    def calls_among(self, files: list[NamedFile]) -> Calls:
+        """It blocks."""
+        with self._new_folder() as folder:
+            calls = calls_among(files, folder)
+        self.remove(folder)
+        return calls
+
+    def remove(self, folder: Path) -> None:
+        shutil.rmtree(folder.parent, ignore_errors=True)
 
     def close(self) -> None:
         if self._folder and self._lock:
             self._lock.release()
             shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _new_file(self, name: str) -> IO[bytes]:
-        """Of the user's name for it, only a plain suffix is used: it tells sound from text."""
-        suffix = re.search(r"\.[A-Za-z0-9]{1,8}\Z|\Z", name)
-        assert suffix
-        return tempfile.NamedTemporaryFile(dir=self._own_folder(), suffix=suffix[0], delete=False)
+    @contextmanager
+    def _new_folder(self) -> Iterator[Path]:
+        with _disk_errors():
+            # Titles and series are read from folders' names, and this one adds nothing to them.
+            folder = Path(tempfile.mkdtemp(dir=self._own_folder())) / "_"
+            try:
+                folder.mkdir()
+                yield folder
+            except BaseException:
+                self.remove(folder)
+                raise
 
     def _own_folder(self) -> Path:
-        if self._folder is None:
-            self._parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            folder = Path(tempfile.mkdtemp(dir=self._parent))
-            self._lock = FileLock(folder / _LOCK)
-            self._lock.acquire()
-            self._folder = folder
-        return self._folder
+        with self._making:
+            if self._folder is None:
+                self._parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                folder = Path(tempfile.mkdtemp(dir=self._parent)).absolute()
+                self._lock = FileLock(folder / _LOCK, thread_local=False)
+                self._lock.acquire()
+                self._folder = folder
+            return self._folder
+
+
+@contextmanager
+def _disk_errors() -> Iterator[None]:
+    try:
+        yield
+    except (FileExistsError, NotADirectoryError, IsADirectoryError):
+        raise InputError("invalid_query", "two of the files have the same name") from None
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise InputError("storage_full", "the server's disk is full") from None
+        problem = f"the upload cannot be kept on the server's disk: {error.strerror}"
+        raise InputError("storage_unavailable", problem) from None
 
 
 async def _copy(

@@ -47,6 +47,7 @@ DOORS = {
     "POST /v1/meetings": "admin",
     "GET /v1/imports": "admin",
     "POST /v1/imports": "admin",
+    "POST /v1/imports/calls": "admin",
     "GET /v1/imports/none": "admin",
     "DELETE /v1/imports/none": "admin",
     "GET /metrics": "admin",

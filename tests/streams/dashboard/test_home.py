@@ -1,6 +1,10 @@
+import re
+
+import pytest
 import pytest_asyncio
 
 from assistant.messages import Describe, End, Utterance
+from streams.transcripts import read_recordings, transcript_files
 from tests.streams.browser import MARKUP, ONE_LOOP, assert_accessible, expect
 from tests.streams.dashboard.steps import button, confirm
 from tests.streams.servers import serving
@@ -69,6 +73,39 @@ async def test_no_file_is_lost_by_opening_the_first_result(server, tabs):
 
     await page.locator("#file").set_input_files(captions("c.vtt", "On c.vtt"))
     await expect(page.locator("#imports")).to_contain_text("This file was added before.")
+
+
+@pytest.mark.parametrize("way", ["dropped", "chosen"])
+async def test_a_folder_gives_what_analyze_does(server, tabs, tmp_path_factory, way):
+    board = tmp_path_factory.mktemp("calls") / "board"
+    for day in range(1, 7):
+        (call := board / f"2031-03-0{day}").mkdir(parents=True)
+        (call / "transcript.vtt").write_bytes(captions("", f"On day {day}.")["buffer"])
+        (call / "chat.txt").write_text("00:00:02\tBo:\tI cannot speak today\n")
+    (call / "video1234567890.mp4").write_bytes(b"never sent")
+    (call / ".DS_Store").touch()
+    page = await home(server, tabs)
+    if way == "chosen":
+        await page.locator("#folder").set_input_files(board)
+    else:
+        devtools = await page.context.new_cdp_session(page)
+        data = {"items": [], "files": [str(board)], "dragOperationsMask": 1}
+        for kind in ("dragEnter", "dragOver", "drop"):
+            drag = {"type": kind, "x": 300, "y": 300, "data": data}
+            await devtools.send("Input.dispatchDragEvent", drag)
+    await expect(page.locator("#imports li")).to_have_text(
+        [re.compile(r"^Left out.*: video1234567890.mp4.$"), "Added 6 meetings."]
+    )
+    assert not [url for url in tabs.requests if "video" in url]
+    await assert_accessible(page)
+
+    stored = (await server.ask("GET", "/v1/meetings"))["meetings"][::-1]
+    read = [read_recordings(file, within=board)[0] for file in transcript_files(board)]
+    assert [(m["id"], m["title"], m["date"], m["series"], m["speakers"]) for m in stored] == [
+        (each.id, each.title, each.date, "board", ["Ana", "Bo"]) for each in read
+    ]
+    await button(page, "Clear Added 6 meetings.").click()
+    await expect(page.locator("#imports li")).to_have_count(1)
 
 
 async def test_a_bad_file_is_explained_and_a_choice_of_column_is_offered(server, tabs):

@@ -1,4 +1,5 @@
 import asyncio
+from urllib.parse import quote
 
 import msgspec
 
@@ -46,6 +47,54 @@ async def test_the_same_file_is_recognised_and_another_takes_a_free_id(tmp_path)
         await server.ask("DELETE", f"/v1/meetings/{first['meetings'][0]}")
         assert await server.ask("GET", "/v1/imports") == {"imports": []}
         assert await listed(server) == other["meetings"]
+
+
+async def calls_among(server, sizes):
+    files = [{"name": name, "size": size} for name, size in sizes]
+    found = await server.ask("POST", "/v1/imports/calls", {"files": files})
+    calls = [[files[place]["name"] for place in call] for call in found["calls"]]
+    return calls, [files[place]["name"] for place in found["passed_over"]]
+
+
+async def test_files_are_grouped_into_calls_before_any_is_sent(tmp_path):
+    tracks = [f"board/3/Audio Record/audio{name}11234567890.m4a" for name in ("Ana", "Bo")]
+    wanted = [
+        ["board/1/transcript.vtt", "board/1/chat.txt"],
+        ["board/2/audio1234567890.m4a", "board/2/chat.txt"],
+        [*tracks, "board/3/chat.txt"],
+        ["notes.odd"],
+    ]
+    unwanted = ["board/1/video1234567890.mp4", "board/2/video1234567890.mp4", "board/logo.png"]
+    sizes = [(name, 1001) for name in unwanted] + [(n, 1000) for call in wanted for n in call]
+    async with serving(tmp_path) as server:
+        assert await calls_among(server, sizes) == (wanted, unwanted)
+        assert await calls_among(server, [("chat.txt", 9)]) == ([["chat.txt"]], [])
+        assert await calls_among(server, [("a.vtt", 9)] * 2) == ([["a.vtt"]] * 2, [])
+        assert not uploads(tmp_path)
+
+
+async def test_only_one_calls_files_are_one_import(tmp_path):
+    async with serving(tmp_path) as server:
+        for second in ("b.txt", "a.txt", "a.txt/chat.txt", "other call chat.txt"):
+            query = f"name=a.txt&size={len(TALK)}&name={quote(second)}&size={len(TALK)}"
+            status, problem = await server.call("POST", f"/v1/imports?{query}", TALK * 2)
+            assert (status, problem["code"], uploads(tmp_path)) == (400, "invalid_query", [])
+
+
+async def test_a_files_name_neither_leaves_the_upload_nor_shows_the_servers_folders(tmp_path):
+    async with serving(tmp_path / "data") as server:
+        for name, title in (
+            ("../../../../out.txt", "out"),
+            (f"{tmp_path}/whole.txt", "whole"),
+            ("議" * 150 + ".txt", "議" * 83),
+            ("2031-03-04/transcript.txt", "2031-03-04"),
+        ):
+            [meeting] = (await server.imported(name, TALK + f"Bo: {title}".encode()))["meetings"]
+            stored = await server.ask("GET", f"/v1/meetings/{meeting}")
+            assert (stored["title"], stored["series"]) == (title, None)
+        failed = await server.imported("board/empty.txt", b" ")
+        assert failed["error"]["message"].startswith("board/empty.txt: ")
+    assert list(tmp_path.iterdir()) == [tmp_path / "data"]
 
 
 async def test_a_failure_offers_the_choices_that_settle_it(server):

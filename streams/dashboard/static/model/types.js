@@ -137,7 +137,7 @@
  * @property {string[]} meetings
  * @property {boolean} duplicate
  * @property {string[]} notes
- * @property {{ message: string, option?: string | null, choices?: string[] } | null} error
+ * @property {{ code: string, message: string, option?: string | null, choices?: string[] } | null} error
  */
 
 /**

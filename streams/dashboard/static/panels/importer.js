@@ -2,28 +2,26 @@
 
 /** @import { Server } from "../lib/server.js" */
 /** @import { Job, ServerInfo } from "../model/types.js" */
-/** @import { Upload } from "./imports.js" */
+/** @import { NamedFile } from "../lib/files.js" */
+/** @import { Upload } from "./import-items.js" */
 import { byId, morph, onAction, perFrame } from "../lib/dom.js";
+import { chosenFiles, droppedFiles } from "../lib/files.js";
 import { query, Refusal, reasonFor } from "../lib/server.js";
-import { jobItem, uploadItem } from "./imports.js";
+import { counted, listed } from "../lib/words.js";
+import { MOST_FILES } from "../model/constants.js";
+import { jobItems, noticeItem, uploadItems } from "./import-items.js";
 import { attempt } from "./status.js";
 
 const POLL_MS = 700;
-// How Zoom names the recording that it saves of each participant.
-const TRACK = /^(audio(?!_only)\D.*\d{8,}|audio_only_\d+_\D.*)\.\w+$/i;
-
-/** Each file is a meeting, but for participants' recordings that come together. @param {File[]} files */
-function byMeeting(files) {
-  const tracks = files.filter((file) => TRACK.test(file.name));
-  const others = files.filter((file) => !tracks.includes(file)).map((file) => [file]);
-  return tracks.length ? [tracks, ...others] : others;
-}
+const SORTING_MS = 120_000;
 
 export class Importer {
   /** Files that the server does not have yet, or did not take. @type {Upload[]} */
   #uploads = [];
   /** @type {Job[]} */
   #jobs = [];
+  /** What there is to say about the latest files as a whole. */
+  #notice = "";
   /** What each job was made from, to send again with another choice. @type {Map<string, Upload>} */
   #sources = new Map();
   #queue = Promise.resolve();
@@ -41,23 +39,26 @@ export class Importer {
     this.server = server;
     this.mostBytes = Math.max(info.max_transcript_bytes, info.max_recording_bytes);
     this.onImported = onImported;
-    const picker = /** @type {HTMLInputElement} */ (byId("file"));
-    const take = (/** @type {FileList | null | undefined} */ files) => {
-      for (const group of byMeeting([...(files ?? [])])) this.#take(group, { series: series() });
-    };
-    picker.addEventListener("change", () => {
-      take(picker.files);
-      picker.value = "";
-    });
+    const take = (/** @type {Promise<NamedFile[]> | NamedFile[]} */ files) =>
+      attempt(this.#takeAll(files, series()));
+    for (const picker of byId("adding").querySelectorAll("input")) {
+      picker.addEventListener("change", () => {
+        take(chosenFiles(picker));
+        picker.value = "";
+      });
+    }
     for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
       document.addEventListener(type, (drag) => {
         if (!drag.dataTransfer?.types.includes("Files")) return;
         drag.preventDefault();
         byId("drop").toggleAttribute("data-over", type === "dragover");
-        if (type === "drop") take(drag.dataTransfer.files);
+        if (type === "drop") take(droppedFiles(drag.dataTransfer, MOST_FILES + 1));
       });
     }
-    onAction(byId("imports"), { clear: (key) => attempt(this.#clear(key)) });
+    onAction(byId("imports"), {
+      clear: (keys) => attempt(this.#clear(keys.split(" "))),
+      noted: () => this.#say(""),
+    });
     byId("imports").addEventListener("submit", (submit) => {
       submit.preventDefault();
       this.#retry(/** @type {HTMLFormElement} */ (submit.target));
@@ -67,6 +68,10 @@ export class Importer {
 
   get #isSending() {
     return this.#uploads.some((upload) => !upload.problem);
+  }
+
+  get #isRunning() {
+    return this.#jobs.some((job) => job.state === "running");
   }
 
   /** Keep up with the server's jobs while any runs, whichever page began them. */
@@ -79,52 +84,85 @@ export class Importer {
     const before = done();
     this.#jobs = answer?.imports ?? this.#jobs;
     if (done() > before) this.onImported();
-    if (this.#jobs.some((job) => job.state === "running")) {
-      this.#timer = setTimeout(() => this.follow(), POLL_MS);
-    }
+    if (this.#isRunning) this.#timer = setTimeout(() => this.follow(), POLL_MS);
     this.#redraw();
   }
 
   #draw() {
-    const jobs = this.#jobs.map((job) => jobItem(job, this.#sources.has(job.id), this.#isSending));
-    morph(byId("imports"), this.#uploads.map(uploadItem), jobs);
+    morph(
+      byId("imports"),
+      this.#notice && noticeItem(this.#notice),
+      uploadItems(this.#uploads),
+      jobItems(this.#jobs, this.#sources, this.#isSending),
+    );
   }
 
-  /** @param {File[]} files @param {Record<string, string>} options */
-  #take(files, options) {
+  /** @param {string} notice */
+  #say(notice) {
+    this.#notice = notice;
+    this.#redraw();
+  }
+
+  /**
+   * The server says which files go together, so a video beside its transcript is never sent.
+   * @param {Promise<NamedFile[]> | NamedFile[]} coming
+   * @param {string} series
+   */
+  async #takeAll(coming, series) {
+    byId("drop").scrollIntoView({ block: "nearest" });
+    const files = await coming;
+    if (files.length > MOST_FILES) {
+      return this.#say(`Nothing was added. Add at most ${counted(MOST_FILES, "file")} at a time.`);
+    }
+    const offer = { files: files.map(({ name, file }) => ({ name, size: file.size })) };
+    const answer = await this.server.request("POST", "/v1/imports/calls", offer, SORTING_MS);
+    /** @type {{ calls: number[][], passed_over: number[] }} */
+    const { calls, passed_over } = await answer.json();
+    for (const call of calls) {
+      const own = call.map((place) => files[place]);
+      this.#take(own, { series, folder: own[0].name.includes("/") ? "true" : "" }, calls.length);
+    }
+    const passed = listed(passed_over.map((place) => files[place].file.name));
+    if (!calls.length) this.#say("Nothing was added. No transcript or recording was found.");
+    else
+      this.#say(passed && `Left out, as of other kinds or not needed for their call: ${passed}.`);
+  }
+
+  /** @param {NamedFile[]} files @param {Record<string, string>} options @param {number} among */
+  #take(files, options, among) {
     /** @type {Upload} */
     const upload = {
       key: `${Math.random()}`,
       files,
       options,
+      among,
       sent: 0,
       stop: new AbortController(),
     };
     this.#uploads.push(upload);
     this.#queue = this.#queue.then(() => this.#send(upload)).then(this.#redraw);
     this.#redraw();
-    byId("drop").scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Upload} upload */
   async #send(upload) {
     const { files, stop } = upload;
-    const [file] = files;
+    const [{ file }] = files;
     const isReadable = await file
       .slice(0, 1)
       .arrayBuffer()
       .catch(() => null);
-    if (!isReadable)
-      upload.problem = "It cannot be opened. If it is a folder, add the files in it.";
+    if (!isReadable) upload.problem = "It cannot be opened.";
     if (file.size > this.mostBytes)
       upload.problem = `It is over ${Math.round(this.mostBytes / 1e9)} GB.`;
     if (upload.problem || stop.signal.aborted) return;
     try {
       const job = await this.#post(upload);
       this.#sources.set(job.id, upload);
-      this.#jobs.unshift({ ...job, state: "running" });
+      const isFollowing = this.#isRunning;
+      if (!this.#jobs.some(({ id }) => id === job.id)) this.#jobs.push(job);
       this.#uploads = this.#uploads.filter((other) => other !== upload);
-      this.follow();
+      if (!isFollowing || !this.#isSending) this.follow();
     } catch (error) {
       upload.problem = reasonFor(error);
     }
@@ -134,7 +172,7 @@ export class Importer {
   #post(upload) {
     const request = new XMLHttpRequest();
     const { files, options } = upload;
-    const parts = files.map(({ name, size }) => query({ name, size: files[1] && size }));
+    const parts = files.map(({ name, file }) => query({ name, size: files[1] && file.size }));
     const asking = [...parts, query(options)].filter(Boolean).map((part) => part.slice(1));
     request.open("POST", `/v1/imports?${asking.join("&")}`);
     request.responseType = "json";
@@ -144,7 +182,7 @@ export class Importer {
       this.#redraw();
     };
     upload.stop.signal.onabort = () => request.abort();
-    request.send(new Blob(files));
+    request.send(new Blob(files.map(({ file }) => file)));
     return new Promise((resolve, reject) => {
       request.onloadend = () => {
         const { status, response } = request;
@@ -160,17 +198,20 @@ export class Importer {
     const source = this.#sources.get(job);
     if (!source) return;
     const answer = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
-    this.#take(source.files, { ...source.options, ...answer });
-    attempt(this.#clear(job));
+    this.#take(source.files, { ...source.options, ...answer }, 1);
+    attempt(this.#clear([job]));
   }
 
-  /** Cancel what is under way, or take what is finished off the list. @param {string} key */
-  async #clear(key) {
-    const upload = this.#uploads.find((one) => one.key === key);
-    upload?.stop.abort();
-    this.#uploads = this.#uploads.filter((other) => other !== upload);
-    this.#sources.delete(key);
-    if (!upload) await this.server.request("DELETE", `/v1/imports/${key}`);
+  /** Cancel what is under way, or take what is finished off the list. @param {string[]} keys */
+  async #clear(keys) {
+    const uploads = this.#uploads.filter(({ key }) => keys.includes(key));
+    for (const upload of uploads) upload.stop.abort();
+    this.#uploads = this.#uploads.filter(({ stop }) => !stop.signal.aborted);
+    // The last first, or each would begin as the one before it is cancelled.
+    for (const { id } of this.#jobs.filter((job) => keys.includes(job.id)).reverse()) {
+      this.#sources.delete(id);
+      await this.server.request("DELETE", `/v1/imports/${id}`);
+    }
     await this.follow();
   }
 }
