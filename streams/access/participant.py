@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from assistant.alerts import for_participant
+from assistant.alerts import for_participant, worded
 from assistant.events import (
     AlertEvent,
     ChatEvent,
@@ -72,6 +72,10 @@ def _correction(event: CorrectedEvent, mine: set[str]) -> Event | None:
 
 def _alert(alert: AlertEvent, mine: set[str]) -> AlertEvent | None:
     if alert.speaker is None and not alert.names:
-        return alert
+        if alert.evidence.get("ended", "passed") == "passed":
+            return alert
+        # What the host dismisses or mutes is the host's business.
+        lapsed = replace(alert, evidence=alert.evidence | {"ended": "lapsed"})
+        return replace(lapsed, message=worded(lapsed, "host"))
     name = next((name for name in alert.names if name in mine), None)
     return None if name is None else for_participant(alert, name)

@@ -173,6 +173,17 @@ def test_an_alert_about_several_people_reaches_each_alone():
     assert shown_to(bo, alert) is None
 
 
+@pytest.mark.parametrize("why", ["dismissed", "muted"])
+def test_what_the_host_did_with_an_alert_about_the_group_is_not_told(why):
+    alert = AlertEvent(
+        id="circling-9-1", window=9, kind="circling", speaker=None, names=[], state="cleared",
+        message=f"The host {why} this alert.", evidence={"over_acts": 200, "ended": why},
+    )  # fmt: skip
+    shown = shown_to(TokenHolder(Grant("participant", "m", "Ana"), []), alert)
+    assert (shown.state, shown.message) == ("cleared", "This alert no longer applies.")
+    assert why.encode() not in encode_event(shown)
+
+
 async def test_a_token_of_the_first_release_still_opens_its_person(tmp_path):
     async with serving(tmp_path) as server:
         await server.publish("m", [Utterance("A", "One."), Utterance("B", "Two.")])
