@@ -10,6 +10,7 @@ from rich.text import Text
 
 from assistant.limits import WINDOW_ACTS
 from assistant.state import State
+from assistant.state.headline import attendees
 from assistant.state.phrases import clock, counted, people
 from streams.report.charts import colour_number
 from streams.terminal import printable
@@ -45,7 +46,7 @@ def badge(name: str, colour: str, width: int = _NAME_WIDTH, *, present: bool = T
 
 def facts(state: State) -> str:
     size = counted(state.acts, "remark") if state.acts else counted(state.utterances, "line")
-    group = people(max(state.group_size, len(state.people)))
+    group = people(max(state.group_size, len(attendees(state))))
     return " · ".join(filter(None, [state.date, clock(state.time), group, size]))
 
 

@@ -4,6 +4,7 @@ import datetime
 from typing import Literal
 
 import msgspec
+from msgspec.structs import asdict
 
 from assistant.messages import RoleName
 from streams.journal.records import Summary
@@ -62,22 +63,8 @@ class Listing(msgspec.Struct, kw_only=True):
 
     @classmethod
     def of(cls, summary: Summary, totals: Totals | None, matched: Match | None = None) -> "Listing":
-        return cls(
-            id=summary.id,
-            ended=summary.ended,
-            started_at=summary.started_at,
-            updated_at=summary.updated_at,
-            seq=summary.seq,
-            utterances=summary.utterances,
-            speakers=summary.speakers,
-            incarnation=summary.incarnation,
-            title=summary.title,
-            date=date_of(summary),
-            series=summary.series,
-            language=summary.language,
-            totals=totals,
-            matched=matched,
-        )
+        fields = asdict(summary) | {"date": date_of(summary), "totals": totals, "matched": matched}
+        return cls(**{name: fields[name] for name in cls.__struct_fields__})
 
 
 class Found(msgspec.Struct):

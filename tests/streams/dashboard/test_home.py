@@ -3,7 +3,7 @@ import re
 import pytest
 import pytest_asyncio
 
-from assistant.messages import Describe, End, Utterance
+from assistant.messages import Chat, Describe, End, Join, Utterance
 from streams.transcripts import read_recordings, transcript_files
 from tests.streams.browser import MARKUP, ONE_LOOP, assert_accessible, expect
 from tests.streams.dashboard.steps import button, confirm
@@ -125,6 +125,18 @@ async def test_a_bad_file_is_explained_and_a_choice_of_column_is_offered(server,
     await button(page, "Try again").click()
     await page.locator("#imports").get_by_role("link", name="Open").click()
     await expect(page.locator("#lines .text").last).to_have_text("Shall we begin with the budget?")
+
+
+async def test_home_and_the_report_count_alike(server, tabs):
+    said = [Utterance("Ana", "Hello. Shall we begin?", 0, 4), Utterance("Bo", "I am ready.", 5, 75)]
+    await server.publish("m", [Join("Otter.ai Notetaker"), Chat("Cy", "Hi"), *said, End()])
+    page = await home(server, tabs)
+    await expect(page.locator(".listings small")).to_have_text(
+        [re.compile("^.Ana. and .Bo.$"), "1:15 · 3 remarks"]
+    )
+    await page.get_by_role("link", name="Report of m").click()
+    tiles = page.frame_locator("#report").locator(".tiles > div")
+    await expect(tiles).to_have_text(["Length1:15", "People3", "Spoke2", "Remarks3"])
 
 
 async def test_a_meeting_is_retitled_put_in_a_series_and_deleted(server, tabs):

@@ -52,6 +52,7 @@
  * @property {string | null} title
  * @property {string | null} date
  * @property {string | null} series
+ * @property {string | null} language
  * @property {string} headline
  * @property {string[]} review For a participant, after the end.
  * @property {boolean} ended
@@ -97,11 +98,13 @@
  * @property {string | null} title
  * @property {string | null} date
  * @property {string | null} series
+ * @property {string | null} language
  * @property {boolean} ended
  * @property {boolean} listening
  * @property {number} started_at
  * @property {number} utterances
  * @property {string[]} speakers
+ * @property {{ acts: number, seconds: number | null, people: Member[] } | null} totals
  */
 
 /**

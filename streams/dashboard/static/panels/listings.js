@@ -4,7 +4,7 @@
 import { seriesPage } from "../lib/addresses.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { counted, day, dayAndTime, listed, mention } from "../lib/words.js";
+import { clock, counted, day, dayAndTime, listed, mention } from "../lib/words.js";
 
 /** @param {string} heading @param {Listing[]} meetings @param {boolean} hasMore */
 export function listings(heading, meetings, hasMore) {
@@ -19,7 +19,8 @@ export function listings(heading, meetings, hasMore) {
 }
 
 /** @param {Listing} listing */
-function row({ id, title, date, series, ended, listening, started_at, utterances, speakers }) {
+function row(listing) {
+  const { id, title, date, series, ended, listening, started_at } = listing;
   const name = title ?? id;
   const page = `/meetings/${id}`;
   const action = (/** @type {string} */ kind, /** @type {string} */ label) => ({
@@ -41,13 +42,13 @@ function row({ id, title, date, series, ended, listening, started_at, utterances
         listening && h("span.status", { "data-state": "listening" }, "Listening"),
         series && h("a.series", { href: seriesPage(series) }, series),
       ),
-      h("small.name", {}, listed(speakers.map(mention), 5)),
+      h("small.name", {}, listed(namesIn(listing).map(mention), 5)),
     ),
     h(
       "div.lines.when",
       {},
       h("span", {}, ended && date ? day(date) : dayAndTime(started_at)),
-      h("small", {}, counted(utterances, "utterance")),
+      h("small", {}, sizeOf(listing)),
     ),
     h(
       "div.actions",
@@ -59,4 +60,16 @@ function row({ id, title, date, series, ended, listening, started_at, utterances
       h("button.plain", action("delete", "Delete"), icon("bin")),
     ),
   );
+}
+
+/** Those who spoke, or until then those who are there. @param {Listing} listing */
+function namesIn({ totals, speakers }) {
+  const spoke = totals?.people.filter((person) => person.words) ?? [];
+  return spoke.length ? spoke.map((person) => person.name) : speakers;
+}
+
+/** As the report has it. Speech with no speaker makes no remarks. @param {Listing} listing */
+function sizeOf({ totals, utterances }) {
+  const said = totals?.acts ? counted(totals.acts, "remark") : counted(utterances, "line");
+  return totals?.seconds ? `${clock(totals.seconds)} · ${said}` : said;
 }
