@@ -106,11 +106,11 @@ function drawBar({ state: { title, series, ended } }) {
     h("button", { "data-action": action, "data-key": action }, label);
   // A tab opened by this one inherits its token, and this one goes on listening.
   const beside = { target: "_blank", rel: "opener" };
-  const edit = { "data-action": "edit", "aria-label": "Title, date and series" };
+  const pencil = { "data-action": "edit", "aria-label": "Title, date and series" };
   showTitle(title ?? id);
   morph(
     byId("about"),
-    h("button.plain", edit, icon("pencil")),
+    h("button.plain", pencil, icon("pencil")),
     series && isAdmin && h("a.series", { href: seriesPage(series), ...beside }, series),
   );
   morph(
@@ -168,6 +168,12 @@ function aboutPerson(dialog) {
   });
 }
 
+/** The state has the language that was detected, and the description the one that was chosen. */
+async function edit() {
+  const allSeries = isAdmin ? await seriesNames(server) : null;
+  editMeeting(server, await server.get(feed.path), allSeries);
+}
+
 onAction(document.body, {
   scope(value) {
     view.whole = value === "whole";
@@ -204,10 +210,7 @@ onAction(document.body, {
   unmute: now(({ state }, index) =>
     attempt(server.tell(id, { type: "mute", ...state.muted[Number(index)], muted: false })),
   ),
-  edit: now(async ({ state }) => {
-    const allSeries = isAdmin ? await seriesNames(server).catch(() => []) : null;
-    editMeeting(server, { ...state, id }, allSeries);
-  }),
+  edit: () => attempt(edit()),
   end: () => endMeeting(server, id, () => listener.capture.stop()),
 });
 

@@ -118,6 +118,28 @@ async def test_a_silent_microphone_is_pointed_out_and_a_second_tab_is_kept_off_i
     await expect(page.locator("#notes")).to_contain_text("The microphone is silent")
 
 
+async def test_the_chosen_language_and_microphone_are_used(server, tabs, tmp_path):
+    silence = write_wav(tmp_path / "silence.wav", np.zeros(16_000))
+    page = await tabs.open(server.http, microphone=silence, permissions=["microphone"])
+    await page.add_init_script("""
+        const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+        navigator.mediaDevices.getUserMedia = async wish => (window.given = await ask(wish));""")
+    await button(page, "Start a meeting").click()
+    await page.get_by_label("Language").select_option(label="German")
+    await page.get_by_role("combobox", name="Microphone").select_option(label="Fake Audio Input 2")
+    await button(page, "Start").click()
+    await expect(page.locator("#listening")).to_have_text("Listening")
+    assert await page.evaluate("given.getTracks()[0].label") == "Fake Audio Input 2"
+    path = f"/v1/meetings/{page.url.rpartition('/')[2]}"
+    assert (await server.ask("GET", path))["language"] == "de"
+
+    await button(page, "Title, date and series").click()
+    await expect(page.get_by_label("Language")).to_have_value("de")
+    await page.get_by_label("Language").select_option(label="Detect it")
+    await confirm(page, "Save")
+    assert (await server.ask("GET", path))["language"] is None
+
+
 async def test_a_download_and_a_backlog_are_shown(server, tabs, m):
     """The server's frames are real, but for the figures that a fast machine never reaches."""
     await server.publish(m, [Join("Ana")])

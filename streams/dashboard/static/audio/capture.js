@@ -10,6 +10,7 @@ import { Uplink } from "./uplink.js";
  * How to listen. `own` is a participant's microphone, and `phones` leaves it all to those.
  * @typedef {object} Plan
  * @property {"shared" | "tab" | "phones" | "own"} way
+ * @property {string} [device] The microphone's id.
  * @property {string} [host] Whose microphone it is, beside a tab.
  * @property {number} [people] How many speak into the shared microphone, or in the tab.
  * @property {boolean} [paused]
@@ -52,7 +53,7 @@ export class Capture {
   }
 
   /** @param {Plan} plan */
-  async start({ way, host, people }) {
+  async start({ way, device, host, people }) {
     if (this.state !== "off") return;
     const run = new AbortController();
     [this.#run, this.problem] = [run, ""];
@@ -72,7 +73,7 @@ export class Capture {
     try {
       hold(await claim(this.meeting), (giveUp) => giveUp());
       const tab = way === "tab" && hold(await tabSound(), release);
-      const voice = hold(await microphone(way === "shared"), release);
+      const voice = hold(await microphone(way === "shared", device), release);
       const context = hold(await framingContext(), (open) => open.close());
       this.#context = context;
       context.onstatechange = this.onChange;

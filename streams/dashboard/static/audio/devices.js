@@ -8,11 +8,22 @@ const MICROPHONE_FAULTS = {
   NotAllowedError:
     "The microphone is blocked. Allow it beside the address bar, and in your system’s privacy settings, then try again.",
   NotFoundError: "No microphone was found. Connect one, then try again.",
+  OverconstrainedError: "The chosen microphone is not connected. Press Change to pick another.",
 };
 
-/** @param {boolean} shared Several people speak into it, and nothing plays from the loudspeakers. */
-export async function microphone(shared) {
-  const audio = { ...UNTOUCHED, echoCancellation: !shared };
+/** Those to choose from. A browser names them only once this site has been allowed one. */
+export async function microphones() {
+  const all = (await navigator.mediaDevices?.enumerateDevices().catch(() => null)) ?? [];
+  return all.filter(({ kind, label }) => kind === "audioinput" && label);
+}
+
+/**
+ * @param {boolean} shared Several people speak into it, and nothing plays from the loudspeakers.
+ * @param {string} [device] One of `microphones`. Left out, it is the browser's choice.
+ */
+export async function microphone(shared, device) {
+  const deviceId = device ? { exact: device } : undefined;
+  const audio = { ...UNTOUCHED, echoCancellation: !shared, deviceId };
   return devices()
     .getUserMedia({ audio })
     .catch(({ name }) => {

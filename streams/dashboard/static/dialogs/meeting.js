@@ -1,11 +1,12 @@
 /** A meeting as a whole: its title, date and series, ending it and deleting it. */
 
 /** @import { Server } from "../lib/server.js" */
+/** @import { Listing } from "../model/types.js" */
 import { field, openDialog, suggest } from "../lib/dialog.js";
-import { h, input } from "../lib/dom.js";
-import { NAME_CHARS } from "../model/constants.js";
+import { h, input, select } from "../lib/dom.js";
+import { LANGUAGES, NAME_CHARS } from "../model/constants.js";
 
-/** @typedef {{ id: string, title: string | null, date: string | null, series: string | null }} Facts */
+/** @typedef {Pick<Listing, "id" | "title" | "date" | "series" | "language">} Facts */
 
 /** The names of the series so far. Only an admin may list them. @param {Server} server */
 export async function seriesNames(server) {
@@ -21,6 +22,15 @@ export function seriesField(names, value = "") {
   return control;
 }
 
+/** @param {string | null} chosen A code, or null to have it detected. */
+export function languageField(chosen) {
+  const names = new Intl.DisplayNames("en", { type: "language" });
+  /** @type {[string, string][]} */
+  const all = [...new Set([...LANGUAGES, chosen ?? "en"])].map((code) => [code, names.of(code) ?? code]);
+  all.sort((a, b) => a[1].localeCompare(b[1]));
+  return select([["", "Detect it"], ...all], chosen ?? "");
+}
+
 /**
  * @param {Server} server
  * @param {Facts} meeting
@@ -32,12 +42,14 @@ export function editMeeting(server, meeting, allSeries, onSaved) {
     title: input({ value: meeting.title ?? "", maxlength: NAME_CHARS, placeholder: meeting.id }),
     date: input({ type: "date", value: meeting.date ?? "", max: "9999-12-31" }),
     series: seriesField(allSeries ?? [], meeting.series ?? ""),
+    language: languageField(meeting.language),
   };
+  const before = Object.values(fields).map((control) => control.value);
   openDialog({
     title: "About this meeting",
     body: [
       field("Title", fields.title),
-      field("Date", fields.date),
+      h("div.pair", {}, field("Date", fields.date), field("Language", fields.language)),
       allSeries &&
         field(
           "Series",
@@ -48,7 +60,7 @@ export function editMeeting(server, meeting, allSeries, onSaved) {
     buttons: [h("button.primary", {}, "Save")],
     async act() {
       const changes = Object.entries(fields)
-        .filter(([, control]) => control.value !== control.defaultValue)
+        .filter(([, control], place) => control.value !== before[place])
         .map(([name, control]) => [name, control.value.trim() || null]);
       if (!changes.length) return;
       await server.request("PATCH", `/v1/meetings/${meeting.id}`, Object.fromEntries(changes));

@@ -4,15 +4,17 @@
 /** @import { Icon } from "../lib/icons.js" */
 /** @import { Server } from "../lib/server.js" */
 /** @import { ServerInfo } from "../model/types.js" */
+import { microphones } from "../audio/devices.js";
 import { keepPlan } from "../audio/plans.js";
 import { field, openDialog, STAY_OPEN } from "../lib/dialog.js";
-import { h, input } from "../lib/dom.js";
+import { h, input, select } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { dayAndTime, tidied } from "../lib/words.js";
 import { MOST_VOICES, NAME_CHARS } from "../model/constants.js";
-import { seriesField } from "./meeting.js";
+import { languageField, seriesField } from "./meeting.js";
 
 const OWN_NAME = "meeting-assistant-name";
+const OWN_MICROPHONE = "meeting-assistant-microphone";
 
 /** @type {[Plan["way"], Icon, string, string][]} */
 const WAYS = [
@@ -41,11 +43,12 @@ export function startMeeting(server, info, allSeries) {
   const untitled = `Meeting of ${dayAndTime(Date.now())}`;
   const title = input({ maxlength: NAME_CHARS, placeholder: untitled });
   const series = seriesField(allSeries);
-  const who = input({ placeholder: "Ana, Bo, Chidi" });
+  const language = languageField(null);
+  const who = input({ placeholder: "Optional: Ana, Bo, Chidi" });
   const whoRow = field(
     "Who is there",
     who,
-    "Optional. Name everyone, you too: it helps to tell voices apart.",
+    "Name everyone, you too: it helps to tell voices apart.",
   );
   const ways = waysToListen(info, "shared", (way) => {
     whoRow.hidden = way === "phones"; // they give their own names
@@ -55,7 +58,7 @@ export function startMeeting(server, info, allSeries) {
     body: [
       h("div.pair", {}, field("Title", title), field("Series", series)),
       ...ways.fields,
-      whoRow,
+      h("div.pair", {}, whoRow, field("Language", language)),
       reminder(),
     ],
     buttons: [h("button.primary", {}, "Start")],
@@ -71,6 +74,7 @@ export function startMeeting(server, info, allSeries) {
       const { id } = await server.post("/v1/meetings", {
         title: title.value.trim() || series.value.trim() || untitled,
         series: series.value.trim() || undefined,
+        language: language.value || undefined,
         people: plan.host ? [plan.host, ...sharing] : sharing,
       });
       // A lone name beside a shared microphone is the host's own, and no head count.
@@ -90,7 +94,10 @@ export function chooseWay(info, present, act) {
     title: "Listen to this meeting",
     body: [...ways.fields, reminder()],
     buttons: [h("button.primary", { disabled: !info.audio }, "Listen")],
-    act: () => act(ways.plan()),
+    act() {
+      const plan = ways.plan();
+      return act({ ...plan, people: plan.way === present?.way ? present.people : undefined });
+    },
   });
 }
 
@@ -163,22 +170,34 @@ function waysToListen(info, chosen, onChoice) {
     "This server cannot listen. In the project’s folder, run ",
     h("code", {}, "pip install '.[audio]'"),
   );
+  const device = select([], "");
+  const deviceRow = field("Microphone", device);
   const way = () => WAYS[radios.findIndex((radio) => radio.checked)][0];
   const update = () => {
     hostRow.hidden = way() !== "tab";
+    deviceRow.hidden = way() === "phones" || device.length < 2;
     unshared.hidden =
       way() !== "phones" || Boolean(info.share_url) || location.protocol === "https:";
     onChoice?.(way());
   };
   fieldset.addEventListener("change", update);
   update();
+  microphones().then((found) => {
+    const last = localStorage.getItem(OWN_MICROPHONE);
+    for (const { label, deviceId } of found) {
+      device.add(new Option(label, deviceId, false, deviceId === last));
+    }
+    update();
+  });
   return {
-    fields: [fieldset, !info.audio && deaf, hostRow, unshared],
+    fields: [fieldset, !info.audio && deaf, hostRow, deviceRow, unshared],
     /** @returns {Plan} */
     plan() {
-      if (way() !== "tab") return { way: way() };
+      const plan = { way: way(), device: deviceRow.hidden ? undefined : device.value };
+      if (plan.device) localStorage.setItem(OWN_MICROPHONE, plan.device);
+      if (plan.way !== "tab") return plan;
       localStorage.setItem(OWN_NAME, tidied(host.value));
-      return { way: "tab", host: tidied(host.value) || "Host" };
+      return { ...plan, host: tidied(host.value) || "Host" };
     },
   };
 }
