@@ -5,7 +5,7 @@ import re
 from assistant.messages import End, Rename, Utterance
 from scripts.stage import demo, takeover
 from tests.streams.browser import ONE_LOOP, assert_accessible, expect
-from tests.streams.dashboard.steps import Links, button, host_page, link_for, percent, state_of
+from tests.streams.dashboard.steps import Links, act_on, button, confirm, host_page, link_for, percent, state_of
 from tests.streams.servers import eventually
 
 pytestmark = ONE_LOOP
@@ -64,6 +64,18 @@ async def test_a_link_is_made_for_someone_who_has_not_spoken_and_counts_each_rem
     await expect(page.locator("#status")).to_have_text("Deleted")
     await page.reload()
     await expect(page.locator("#status")).to_have_text("Deleted")
+
+
+async def test_the_host_withdraws_all_of_one_persons_links(server, tabs, m):
+    tabs.expect_errors("401", "Authentication failed")
+    host = await host_page(server, tabs, m, [Utterance("Ana", "Hello."), Utterance("Bo", "Hi.")])
+    page, kept = await own_page(server, tabs, m, "Ana"), await link_for(server, m, "Bo")
+    await expect(page.locator("#status")).to_have_text("Live")
+    await act_on(host, "Ana", "Private link")
+    await confirm(host, "Withdraw")
+    await expect(page.locator("#status")).to_have_text("No access")
+    links = (await server.ask("GET", f"/v1/meetings/{m}/links"))["links"]
+    assert [link["id"] for link in links] == [kept["id"]]
 
 
 async def test_a_nudge_that_arrives_out_of_sight_has_a_cue(server, tabs, m):

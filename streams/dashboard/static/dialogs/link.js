@@ -5,7 +5,9 @@
 /** @import { Link, ServerInfo } from "../model/types.js" */
 import { field, openDialog, STAY_OPEN } from "../lib/dialog.js";
 import { h, input } from "../lib/dom.js";
+import { mention } from "../lib/words.js";
 import { qrCode, reachOf } from "../panels/link.js";
+import { toast } from "../panels/status.js";
 import { nameField } from "./people.js";
 
 /**
@@ -23,9 +25,11 @@ export function privateLink(server, info, { state, people }, speaker) {
     !speaker && field("Whose?", name, "Spell it as the meeting will."),
   );
   const confirm = h("button.primary", {}, "Make the link");
+  const withdraw = h("button.danger", { hidden: true }, "Withdraw");
+  const path = `/v1/meetings/${state.meeting}/links`;
+  let holder = "";
 
   async function make() {
-    const path = `/v1/meetings/${state.meeting}/links`;
     /** @type {Link} */
     const link = await server.post(path, { speaker: name.value });
     address.value = link.url;
@@ -34,6 +38,8 @@ export function privateLink(server, info, { state, people }, speaker) {
       field("Send it to them alone", address),
       reachOf(link, info),
     );
+    holder = link.speaker ?? "";
+    withdraw.hidden = false;
     confirm.textContent = "Copy";
     address.focus();
     address.select();
@@ -47,11 +53,23 @@ export function privateLink(server, info, { state, people }, speaker) {
     confirm.textContent = "Copied";
   }
 
+  /** An earlier link may have reached the wrong person, so it is every one of theirs. */
+  async function withdrawAll() {
+    /** @type {{ links: Link[] }} */
+    const { links } = await server.get(path);
+    const theirs = links.filter((link) => link.speaker === holder);
+    for (const link of theirs) await server.request("DELETE", `${path}/${link.id}`);
+    toast(`No link of ${mention(holder)} works any more.`);
+  }
+
   openDialog({
     title: speaker ? `Private link for ${speaker}` : "Private link",
     body: [h("p", {}, "It shows their own share, outlook and nudges, and nobody else’s."), stage],
-    buttons: [confirm],
-    act: () => (address.value ? copy() : make()).then(() => STAY_OPEN),
+    buttons: [confirm, withdraw],
+    act(pressed) {
+      if (pressed === withdraw) return withdrawAll();
+      return (address.value ? copy() : make()).then(() => STAY_OPEN);
+    },
   });
   if (speaker && confirm.isConnected) confirm.click();
 }

@@ -122,6 +122,7 @@
 
 /**
  * @typedef {object} Link A person's private link, or with no speaker the invitation.
+ * @property {string} id
  * @property {string | null} speaker
  * @property {string} token
  * @property {string} url
