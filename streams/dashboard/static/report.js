@@ -34,12 +34,15 @@ let suggestions = [];
 let confirmed = [];
 let title = subject;
 let html = "";
+let asked = 0;
 
 /** Returns whether there is a report. */
 async function load() {
+  const question = ++asked;
   try {
-    const report = await server.request("GET", path, undefined, PATIENCE_MS);
-    html = await report.text();
+    const report = await (await server.request("GET", path, undefined, PATIENCE_MS)).text();
+    if (question !== asked) return true;
+    html = report;
     if (isSeries) ({ suggestions, confirmed } = await server.get(people));
     draw();
     return true;
@@ -107,8 +110,17 @@ function decide(person, same) {
   attempt(server.post(people, { ...person, same }).then(load));
 }
 
+/** The report is written again when the meeting ends, and after that with each correction. */
 function follow() {
+  /** @type {string | undefined} */
+  let written;
   const feed = new Feed(server, subject, () => {
+    if (feed.state) {
+      const { ended, seq, revision, title, date, series } = feed.state;
+      const version = ended ? JSON.stringify([seq, revision, title, date, series]) : "live";
+      if (written && written !== version) load();
+      written = version;
+    }
     title = feed.state?.title ?? subject;
     showTitle(title, "Report");
     showStatus(feed.status);

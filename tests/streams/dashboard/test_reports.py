@@ -1,6 +1,6 @@
 """The page that holds a meeting's or a series' report."""
 
-from assistant.messages import Describe, End, Utterance
+from assistant.messages import Describe, End, Rename, Utterance
 from scripts.stage import demo
 from tests.streams.browser import ONE_LOOP, assert_accessible, expect
 from tests.streams.dashboard.steps import button
@@ -23,6 +23,18 @@ async def test_a_report_is_shown_whole_and_saved_as_the_server_wrote_it(server, 
     assert (await download.path()).read_bytes() == (await server.fetch(f"/v1/meetings/{m}/report"))[
         2
     ]
+
+
+async def test_an_open_report_follows_the_end_and_later_corrections(server, tabs, m):
+    await server.publish(m, [Utterance("Ana", "Shall we begin?")])
+    page = await tabs.open(f"{server.http}/meetings/{m}/report")
+    report = page.frame_locator("#report")
+    await expect(page.locator("#status")).to_have_text("Live")
+    await expect(report.locator(".cover")).to_contain_text("Still going on")
+    await server.publish(m, [End()])
+    await expect(report.locator(".cover")).not_to_contain_text("Still going on")
+    await server.ask("POST", f"/v1/meetings/{m}/ingest", Rename("Ana", "Anna"))
+    await expect(report.locator(".headline")).to_contain_text("Anna")
 
 
 async def test_a_missing_meeting_or_series_is_explained(server, tabs):
