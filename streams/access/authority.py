@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from assistant.errors import InputError
 from assistant.messages import MEETING_ID
+from streams.access.holder import NameChanges, TokenHolder, link_ended
 from streams.access.links import SEPARATOR, Links
-from streams.access.person import NameChanges, TokenHolder, link_ended
 from streams.access.tokens import Grant, Role, Signer, new_grant
 from streams.journal import Journal
 from streams.journal.records import Summary

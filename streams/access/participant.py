@@ -21,7 +21,7 @@ from assistant.events import (
     UtteranceEvent,
     WindowEvent,
 )
-from streams.access.person import TokenHolder
+from streams.access.holder import TokenHolder
 
 _T = TypeVar("_T")
 

@@ -14,7 +14,7 @@ from assistant.errors import InputError
 from assistant.messages import Message, check_meeting_id, parse_json
 from streams.access.authority import OtherMeetingError, meeting_deleted
 from streams.access.gate import LOCAL_USER, chosen_subprotocol
-from streams.access.person import TokenHolder
+from streams.access.holder import TokenHolder
 from streams.access.tokens import Grant, Role
 from streams.journal import Status
 from streams.journal.records import Summary

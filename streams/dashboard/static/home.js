@@ -7,9 +7,9 @@ import { hostToken, seriesPage } from "./lib/addresses.js";
 import { byId, h, morph, onAction, perFrame } from "./lib/dom.js";
 import { query, Refusal, Server } from "./lib/server.js";
 import { admitHost, refuseHost } from "./panels/access.js";
-import { guide } from "./panels/guide.js";
 import { Importer } from "./panels/importer.js";
 import { listings } from "./panels/listings.js";
+import { otherSources } from "./panels/other-sources.js";
 import { showContent, showStatus } from "./panels/status.js";
 
 const LOCKED = "The list of meetings needs an admin’s token";
@@ -130,6 +130,6 @@ onAction(byId("content"), {
     refresh();
   },
 });
-morph(byId("guide"), guide("standup", info));
+morph(byId("guide"), otherSources("standup", info));
 refresh();
 importer.follow();

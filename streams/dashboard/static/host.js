@@ -17,10 +17,11 @@ import { alerts } from "./panels/alerts.js";
 import { chapters } from "./panels/chapters.js";
 import { Conversation } from "./panels/conversation.js";
 import { floor, readLane } from "./panels/floor.js";
-import { glance } from "./panels/glance.js";
-import { guide } from "./panels/guide.js";
 import { Listener } from "./panels/listener.js";
+import { otherSources } from "./panels/other-sources.js";
+import { Playback } from "./panels/playback.js";
 import { showReadouts } from "./panels/readout.js";
+import { rightNow } from "./panels/right-now.js";
 import {
   announce,
   attempt,
@@ -31,7 +32,6 @@ import {
   showStatus,
   showTitle,
 } from "./panels/status.js";
-import { Transport } from "./panels/transport.js";
 import { turns } from "./panels/turns.js";
 
 const LOCKED = "This meeting needs a host’s token";
@@ -46,7 +46,7 @@ const redraw = perFrame(draw);
 const feed = new Feed(server, id, receive);
 const player = new Player(feed, redraw);
 const conversation = new Conversation();
-const transport = new Transport(player, () => conversation.goTo(null));
+const playback = new Playback(player, () => conversation.goTo(null));
 const listener = new Listener(feed, id, info, redraw);
 const news = newsOfAlerts();
 const readAgain = showReadouts(byId("floor"), (key, x) => {
@@ -79,7 +79,7 @@ function draw() {
   } else if (status === "waiting") {
     showStatus(status);
     const text = h("p", {}, "This page will follow it from the first word.");
-    showNotice("This meeting has not begun", text, guide(id, info));
+    showNotice("This meeting has not begun", text, otherSources(id, info));
   } else if (scene && latest && replayWanted) {
     replayWanted = false;
     if (latest.state.ended) player.play();
@@ -89,7 +89,7 @@ function draw() {
     showContent();
     listener.draw(latest);
     drawBar(latest);
-    transport.draw(scene, latest);
+    playback.draw(scene, latest);
     drawPanels(scene, latest);
   } else if (status === "reconnecting") {
     showStatus(status);
@@ -129,7 +129,7 @@ function drawPanels(scene, latest) {
   }
   const isNameless = !scene.people.length && scene.state.utterances > 0;
   byId("content").toggleAttribute("data-nameless", isNameless);
-  morph(byId("glance"), glance(scene));
+  morph(byId("right-now"), rightNow(scene));
   morph(byId("alerts"), alerts(scene, latest.state));
   morph(byId("floor"), floor(scene, { ...view, whole }));
   morph(byId("turns"), turns(scene, whole));
@@ -142,7 +142,7 @@ function drawPanels(scene, latest) {
 function shut() {
   listener.capture.abandon();
   document.querySelector("dialog")?.close();
-  byId("about").hidden = byId("tools").hidden = byId("transport").hidden = true;
+  byId("about").hidden = byId("tools").hidden = byId("playback").hidden = true;
 }
 
 /** Go to the moment of a line, and show what was said there. @param {number} line */

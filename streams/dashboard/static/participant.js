@@ -1,4 +1,4 @@
-/** A participant's page: their own share, outlook, nudges and microphone. The server sends no more. */
+/** A participant's page: their own share, forecast, alerts and microphone. The server sends no more. */
 
 /** @import { State } from "./model/types.js" */
 import { Capture } from "./audio/capture.js";
@@ -9,7 +9,7 @@ import { Feed } from "./lib/feed.js";
 import { Server } from "./lib/server.js";
 import { mention } from "./lib/words.js";
 import { admitLink, refuseLink } from "./panels/access.js";
-import { nudges, outlook, review, share } from "./panels/mine.js";
+import { outlook, ownAlerts, review, share } from "./panels/own-part.js";
 import { meters, troubles } from "./panels/sound.js";
 import {
   announce,
@@ -33,13 +33,13 @@ const capture = new Capture(server, id, perFrame(drawMicrophone));
 const news = newsOfAlerts();
 // Beside a transcription service, a microphone would have everything counted twice.
 let wantsMicrophone = new URLSearchParams(location.search).has("microphone");
-let hasUnseenNudge = false;
+let hasUnseenAlert = false;
 let isLocked = false;
 
 function receive() {
   for (const { message } of news(feed.state?.alerts ?? [])) {
     announce(message);
-    hasUnseenNudge = true;
+    hasUnseenAlert = true;
   }
   wantsMicrophone ||= feed.isListening;
   if (feed.status === "ended" || feed.status === "deleted") capture.abandon();
@@ -61,14 +61,14 @@ function draw() {
     const text = `This is the link of ${mention(grant.speaker ?? "")}. Keep it open: it will follow the meeting from the first word.`;
     showNotice("The meeting has not begun", h("p", {}, text));
   }
-  drawCue();
+  pointToAlert();
 }
 
 /** @param {State} state */
 function drawCards(state) {
   const [me] = state.people;
   const name = h("b", {}, h("bdi", {}, me?.name ?? grant.speaker));
-  const later = state.ended ? [review(state)] : [nudges(state), me && outlook(state, me)];
+  const later = state.ended ? [review(state)] : [ownAlerts(state), me && outlook(state, me)];
   morph(byId("cards"), share(state, me), later);
   morph(
     byId("whose"),
@@ -95,12 +95,12 @@ function drawMicrophone() {
   morph(byId("notes"), troubles(capture), capture.state === "on" && h("p.caption", {}, hint));
 }
 
-/** A nudge arrives at the top of the page, which may be out of sight. */
-function drawCue() {
-  const nudge = document.querySelector("#content:not([hidden]) .nudges[data-active]");
+/** An alert arrives at the top of the page, which may be out of sight. */
+function pointToAlert() {
+  const alerts = document.querySelector("#content:not([hidden]) .own-alerts[data-active]");
   const bar = document.querySelector(".bar")?.clientHeight ?? 0;
-  if (!nudge || nudge.getBoundingClientRect().top >= bar - 8) hasUnseenNudge = false;
-  byId("cue").hidden = !hasUnseenNudge;
+  if (!alerts || alerts.getBoundingClientRect().top >= bar - 8) hasUnseenAlert = false;
+  byId("to-alert").hidden = !hasUnseenAlert;
 }
 
 onAction(document.body, {
@@ -110,9 +110,9 @@ onAction(document.body, {
     if (plan) capture.start(plan);
     else capture.stop();
   },
-  nudges: () => scrollTo({ top: 0 }),
+  top: () => scrollTo({ top: 0 }),
 });
-addEventListener("scroll", drawCue);
+addEventListener("scroll", pointToAlert);
 
 if (grant.role !== "participant") {
   go(pageOf(grant, server.token));
@@ -122,7 +122,7 @@ if (grant.role !== "participant") {
   feed.run().catch((refusal) => {
     isLocked = true;
     capture.abandon();
-    byId("cue").hidden = true;
+    byId("to-alert").hidden = true;
     refuseLink(LOCKED, refusal);
   });
 }

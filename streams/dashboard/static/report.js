@@ -1,12 +1,12 @@
 /** A meeting's or a series' report. The server writes it, and this page fetches it with a token. */
 
-/** @import { Labels } from "./panels/labels.js" */
+/** @import { Labels } from "./panels/same-person.js" */
 import { hostToken, subjectOfPage } from "./lib/addresses.js";
 import { byId, h, holdFocus, morph, onAction } from "./lib/dom.js";
 import { Feed } from "./lib/feed.js";
 import { query, Refusal, reasonFor, Server } from "./lib/server.js";
 import { admitHost, refuseHost } from "./panels/access.js";
-import { labels } from "./panels/labels.js";
+import { labels } from "./panels/same-person.js";
 import {
   attempt,
   showContent,

@@ -63,8 +63,8 @@ class Listing(msgspec.Struct, kw_only=True):
 
     @classmethod
     def of(cls, summary: Summary, totals: Totals | None, matched: Match | None = None) -> "Listing":
-        fields = asdict(summary) | {"date": date_of(summary), "totals": totals, "matched": matched}
-        return cls(**{name: fields[name] for name in cls.__struct_fields__})
+        own = {"date": date_of(summary), "totals": totals, "matched": matched}
+        return msgspec.convert(asdict(summary) | own, cls)
 
 
 class Found(msgspec.Struct):

@@ -11,7 +11,7 @@ from websockets.frames import CloseCode
 from assistant.errors import InputError
 from streams import metrics
 from streams.access.authority import Authority, link_withdrawn, meeting_deleted
-from streams.access.person import TokenHolder, link_ended
+from streams.access.holder import TokenHolder, link_ended
 from streams.access.tokens import Grant
 from streams.journal import Journal, StorageError
 from streams.protocol import Close

@@ -9,8 +9,8 @@ import msgspec
 from assistant.errors import InputError
 from assistant.messages import Leave, clean_name
 from streams.access.gate import is_loopback
+from streams.access.holder import TokenHolder
 from streams.access.links import Link
-from streams.access.person import TokenHolder
 from streams.access.tokens import Role
 from streams.server.context import RequestContext
 from streams.server.endpoint import Endpoint

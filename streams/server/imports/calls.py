@@ -60,14 +60,14 @@ def calls_among(files: Sequence[NamedFile], empty: Path) -> Calls:
     ranks = {path: rank for rank, path in enumerate(by_size)}
     for path in places:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(bytes(ranks.get(path, 0)))  # of a call's recordings, the smallest is read
-    meetings, others = contents_of(empty)
+        path.write_bytes(b"-" * ranks.get(path, 1))  # of a call's recordings, the smallest is read
+    found = contents_of(empty)
     calls = []
-    for file in meetings:
+    for file in found.meetings:
         speech = tracks_with(file) if is_recording(file) else [file]
         calls.append([places[path] for path in (*speech, _chat_of(speech)) if path])
     # A file that was chosen by itself is tried, whatever it is called, unless it is part of a call.
-    unknown = set(others if meetings else paths)
+    unknown = set(found.others if found.meetings else paths)
     calls += [
         [place]
         for place, path in enumerate(paths)

@@ -20,7 +20,14 @@ from streams.audio.settings import Progress
 from streams.hosting.importer import Importer
 from streams.server.imports.calls import Calls, NamedFile, place_in, speech_among
 from streams.server.imports.spool import Spool
-from streams.transcripts import ReadError, ReadOptions, Recording, read_recordings, read_tracks
+from streams.transcripts import (
+    ReadError,
+    ReadOptions,
+    Recording,
+    read_recordings,
+    read_tracks,
+    transcript_files,
+)
 
 log = logging.getLogger(__name__)
 
@@ -164,6 +171,9 @@ async def _read(job: Job, upload: Upload, folder: Path, speech: list[Path]) -> l
         within = folder / top if upload.in_folder and inside else None
         if len(speech) > 1:
             recordings = read_tracks(speech, options=upload.options, progress=heard, within=within)
+        elif within and speech[0] not in transcript_files(within):
+            # Only its content tells the transcript `Coffee chat.txt` from a chat.
+            raise InputError("no_speech", f"{speech[0]}: it is no transcript or recording")
         else:
             recordings = read_recordings(speech[0], upload.options, within=within, progress=heard)
         for recording in recordings if upload.series else ():

@@ -13,8 +13,8 @@ from websockets.frames import CloseCode
 
 from assistant.events import decode_event, encode_event, type_of
 from streams.access.authority import meeting_deleted
+from streams.access.holder import TokenHolder, link_ended
 from streams.access.participant import shown_to
-from streams.access.person import TokenHolder, link_ended
 from streams.hosting.shared_models import SharedModels
 from streams.journal import DamagedError, Journal, StorageError, Update
 from streams.protocol import Close

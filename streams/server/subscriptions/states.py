@@ -12,7 +12,7 @@ from websockets.frames import CloseCode
 from assistant.errors import InputError
 from assistant.state import State, private_state
 from streams.access.authority import meeting_deleted
-from streams.access.person import NameChanges, TokenHolder, link_ended
+from streams.access.holder import NameChanges, TokenHolder, link_ended
 from streams.audio.protocol import Status
 from streams.hosting.service import Hosting
 from streams.hosting.shared_models import SharedModels

@@ -10,8 +10,8 @@ from websockets.exceptions import ConnectionClosed
 from assistant import End, Join, Rename, Utterance, as_recorded
 from assistant.events import AlertEvent, encode_event
 from assistant.messages import Correct, Unmerge
+from streams.access.holder import TokenHolder
 from streams.access.participant import shown_to
-from streams.access.person import TokenHolder
 from streams.access.tokens import Grant
 from streams.journal import open_journal
 from tests.streams.servers import bearer, pushed, serving

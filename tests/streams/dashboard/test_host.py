@@ -39,8 +39,10 @@ async def test_a_meeting_appears_live_with_the_servers_figures(server, tabs, m):
     page = await tabs.open(f"{server.http}/meetings/{m}")
     await expect(page.locator("#notice")).to_contain_text("has not begun")
     await server.publish(m, messages[:10])
-    await expect(page.locator("#glance")).to_contain_text(re.compile(r"First forecast in \d+ rem"))
-    await expect(page.locator("#glance")).to_contain_text(re.compile("Not heard yet: .Daniel"))
+    await expect(page.locator("#right-now")).to_contain_text(
+        re.compile(r"First forecast in \d+ rem")
+    )
+    await expect(page.locator("#right-now")).to_contain_text(re.compile("Not heard yet: .Daniel"))
 
     await server.publish(m, messages[10:])
     await shows(page, lines_in(messages))

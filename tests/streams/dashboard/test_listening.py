@@ -47,7 +47,7 @@ async def test_from_home_to_named_speakers_and_a_first_forecast(server, tabs):
         await expect(row(page, name)).to_contain_text("remark")
     await expect(page.locator("#lines li", has_text="money").first).to_contain_text("Bo")
     await assert_accessible(page)
-    await expect(page.locator("#glance")).to_contain_text("Next 20, forecast", **SLOW)
+    await expect(page.locator("#right-now")).to_contain_text("Next 20, forecast", **SLOW)
 
     tap = button(page.get_by_role("group", name="Who is speaking"), "Bo")
     await tap.click()

@@ -5,7 +5,16 @@ import re
 from assistant.messages import End, Rename, Utterance
 from scripts.stage import demo, takeover
 from tests.streams.browser import ONE_LOOP, assert_accessible, expect
-from tests.streams.dashboard.steps import Links, act_on, button, confirm, host_page, link_for, percent, state_of
+from tests.streams.dashboard.steps import (
+    Links,
+    act_on,
+    button,
+    confirm,
+    host_page,
+    link_for,
+    percent,
+    state_of,
+)
 from tests.streams.servers import eventually
 
 pytestmark = ONE_LOOP
@@ -78,17 +87,17 @@ async def test_the_host_withdraws_all_of_one_persons_links(server, tabs, m):
     assert [link["id"] for link in links] == [kept["id"]]
 
 
-async def test_a_nudge_that_arrives_out_of_sight_has_a_cue(server, tabs, m):
+async def test_an_alert_that_arrives_out_of_sight_is_pointed_out(server, tabs, m):
     await server.publish(m, demo()[:70])
     page = await own_page(server, tabs, m, "Daniel", height=320)
-    await expect(page.locator(".nudges")).to_have_text("No nudges for you just now.")
+    await expect(page.locator(".own-alerts")).to_have_text("No alerts for you just now.")
     await page.evaluate("scrollTo(0, 10000)")
     await server.publish(m, takeover()[70:])
     await expect(page.locator("#announcer")).to_contain_text("You have done")
-    await page.locator("#cue").click()
-    await expect(page.locator(".nudges")).to_contain_text("You have done")
-    await expect(page.locator(".nudges")).to_be_in_viewport()
-    await expect(page.locator("#cue")).to_be_hidden()
+    await page.locator("#to-alert").click()
+    await expect(page.locator(".own-alerts")).to_contain_text("You have done")
+    await expect(page.locator(".own-alerts")).to_be_in_viewport()
+    await expect(page.locator("#to-alert")).to_be_hidden()
 
 
 async def test_a_phone_that_slept_catches_up_and_a_healthy_link_is_kept(server, tabs, m):

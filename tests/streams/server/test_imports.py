@@ -73,6 +73,14 @@ async def test_files_are_grouped_into_calls_before_any_is_sent(tmp_path):
         assert not uploads(tmp_path)
 
 
+async def test_in_a_folder_a_chat_is_told_from_a_transcript_that_is_called_one(server):
+    name = "board/Coffee chat.txt"
+    assert await calls_among(server, [(name, 50)]) == ([[name]], [])
+    assert (await server.imported(name, TALK, "folder=true"))["state"] == "done"
+    chat = b"00:00:02\tBo:\tHello\n00:00:09\tAna:\tHi\n"
+    assert (await server.imported(name, chat, "folder=true"))["error"]["code"] == "no_speech"
+
+
 async def test_only_one_calls_files_are_one_import(tmp_path):
     async with serving(tmp_path) as server:
         for second in ("b.txt", "a.txt", "a.txt/chat.txt", "other call chat.txt"):

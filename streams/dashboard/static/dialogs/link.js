@@ -64,7 +64,7 @@ export function privateLink(server, info, { state, people }, speaker) {
 
   openDialog({
     title: speaker ? `Private link for ${speaker}` : "Private link",
-    body: [h("p", {}, "It shows their own share, outlook and nudges, and nobody else’s."), stage],
+    body: [h("p", {}, "It shows their own share, forecast and alerts, and nobody else’s."), stage],
     buttons: [confirm, withdraw],
     act(pressed) {
       if (pressed === withdraw) return withdrawAll();

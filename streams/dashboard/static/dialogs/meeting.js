@@ -26,7 +26,10 @@ export function seriesField(names, value = "") {
 export function languageField(chosen) {
   const names = new Intl.DisplayNames("en", { type: "language" });
   /** @type {[string, string][]} */
-  const all = [...new Set([...LANGUAGES, chosen ?? "en"])].map((code) => [code, names.of(code) ?? code]);
+  const all = [...new Set([...LANGUAGES, chosen ?? "en"])].map((code) => [
+    code,
+    names.of(code) ?? code,
+  ]);
   all.sort((a, b) => a[1].localeCompare(b[1]));
   return select([["", "Detect it"], ...all], chosen ?? "");
 }

@@ -115,7 +115,7 @@ export class Conversation {
   #drawFlow(scene) {
     const last = scene.state.utterances - 1;
     if (last < 1) {
-      morph(byId("flow"), h("p.empty", {}, "Forward flow starts with the second utterance."));
+      morph(byId("flow"), h("p.empty", {}, "Forward flow starts with the second line."));
       return;
     }
     const at = Math.min(this.#chosen ?? last, last);

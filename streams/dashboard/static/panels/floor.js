@@ -8,8 +8,8 @@ import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { about, capitalised, counted, duration, percent, range } from "../lib/words.js";
 import { WINDOW } from "../model/constants.js";
-import { isInChatOnly } from "./glance.js";
 import { reasons } from "./reasons.js";
+import { isInChatOnly } from "./right-now.js";
 
 const RECENT_WINDOWS = 20;
 const ROOMY_GROUP = 8;

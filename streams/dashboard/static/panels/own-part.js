@@ -37,16 +37,21 @@ export function share({ acts, equal_share, ended }, me) {
 }
 
 /** @param {State} state */
-export function nudges({ alerts }) {
+export function ownAlerts({ alerts }) {
   const items = alerts
     .toReversed()
     .map(({ id, kind, message }) =>
       h("li.alert", { "data-key": id, "data-active": true }, alertIcon(kind), h("p", {}, message)),
     );
   return h(
-    "section.card.nudges",
-    { id: "nudges", "data-key": "nudges", "aria-label": "Nudges", "data-active": items.length > 0 },
-    items.length ? h("ul.alerts", {}, items) : calm("No nudges for you just now."),
+    "section.card.own-alerts",
+    {
+      id: "own-alerts",
+      "data-key": "own-alerts",
+      "aria-label": "Alerts",
+      "data-active": items.length > 0,
+    },
+    items.length ? h("ul.alerts", {}, items) : calm("No alerts for you just now."),
   );
 }
 
@@ -61,7 +66,7 @@ export function outlook({ forecast }, me) {
   return h(
     "section.card.outlook",
     { "data-key": "outlook", style: { "--now": scale.now, "--indent": 0 } },
-    h("h2.eyebrow", {}, "Your outlook"),
+    h("h2.eyebrow", {}, "Your forecast"),
     h("p.headline", {}, `${capitalised(about(next))} of the next ${WINDOW} remarks`),
     h("p.caption", {}, `Most likely ${range(next)}. It is a forecast, not a target.`),
     lane(course, scale),

@@ -4,7 +4,7 @@
 import { h } from "../lib/dom.js";
 
 /** @param {string} meeting @param {ServerInfo} info */
-export function guide(meeting, { command, tokens_required }) {
+export function otherSources(meeting, { command, tokens_required }) {
   const url = location.origin.replace("http", "ws");
   const target = `--url ${url} --meeting ${meeting}${tokens_required ? " --token TOKEN" : ""}`;
   return h(
@@ -16,7 +16,7 @@ export function guide(meeting, { command, tokens_required }) {
     h("pre", {}, `${command} replay FILE ${target}`),
     h("p", {}, "Or have a program connect a WebSocket to"),
     h("pre", {}, `${url}/v1/meetings/${meeting}/ingest`),
-    h("p", {}, "and send each utterance as it is spoken:"),
+    h("p", {}, "and send each line as it is spoken:"),
     h("pre", {}, '{"speaker": "Ana", "text": "Shall we begin?"}'),
   );
 }

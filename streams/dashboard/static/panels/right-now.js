@@ -9,7 +9,7 @@ import { counted, listed, mention, percent } from "../lib/words.js";
 import { WINDOW } from "../model/constants.js";
 
 /** @param {Scene} scene */
-export function glance(scene) {
+export function rightNow(scene) {
   const { people, state } = scene;
   const { acts, ended } = state;
   const bar = (

@@ -8,7 +8,7 @@ import { clock } from "../lib/words.js";
 import { ALERT_TITLES } from "../model/constants.js";
 import { titleOf } from "./chapters.js";
 
-export class Transport {
+export class Playback {
   #toggle = byId("toggle");
   #scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
   #speed = /** @type {HTMLSelectElement} */ (byId("speed"));
@@ -40,7 +40,7 @@ export class Transport {
   draw({ state }, latest) {
     const { position, length, mode } = this.player;
     const moment = state.time === null ? `${state.utterances} / ${length}` : clock(state.time);
-    byId("transport").hidden = length === 0;
+    byId("playback").hidden = length === 0;
     morph(this.#toggle, icon(this.#moving ? "pause" : "play"));
     this.#toggle.ariaLabel = this.#moving ? "Pause" : state.ended ? "Replay" : "Play";
     Object.assign(this.#scrubber, { max: length, value: position, ariaValueText: moment });
