@@ -82,10 +82,7 @@ def recognition():
 
 async def play(server, meeting, sounds, seconds):
     """Send at the pace of life. Returns each utterance's start, end and arrival, and the lag."""
-    senders = [
-        AudioSender(Connector(server.url, None, 10, None), meeting, AudioQuery(name))
-        for name in sounds
-    ]
+    senders = [AudioSender(Connector(server.url), meeting, AudioQuery(name)) for name in sounds]
     streams = [simulation.pcm(sound[: round(RATE * seconds)]) for sound in sounds.values()]
     statuses, heard, ready = [], [], asyncio.Event()
 

@@ -12,11 +12,10 @@ from assistant.errors import InputError
 from assistant.messages import check_meeting_id, clean_language, parse_json
 from streams.cli.inputs import Failures
 from streams.cli.options import client_options, setting, together
+from streams.cli.streaming import announce, arriving
 from streams.terminal import tell
 from streams.transcripts.jsonl import bounded_lines
 from streams.transcripts.naming import meeting_id
-
-_PATIENCE_SECONDS = 300
 
 _destination = together(
     click.option("--meeting", metavar="ID", help="The meeting's id."),
@@ -64,7 +63,7 @@ def vexa(call: str, vexa_url: str, vexa_key: str, **destination: Any) -> None:
     """
     from streams.client.vexa import VexaCall
 
-    followed = VexaCall(vexa_url, vexa_key, call, _PATIENCE_SECONDS)
+    followed = VexaCall(vexa_url, vexa_key, call)
     _run("vexa", followed.frames, meeting_id(call.partition("/")[2]), **destination)
 
 
@@ -92,7 +91,6 @@ def _run(
     token: str | None,
 ) -> None:
     import asyncio
-    import signal
 
     from streams.client.connector import Connector
     from streams.client.relay import relay_all
@@ -102,10 +100,9 @@ def _run(
     kind, name = ("meetings", meeting) if meeting else ("rooms", room or usual_room)
     path = f"/v1/{kind}/{check_meeting_id(name)}/sources/{source}?acks"
     path += f"&language={clean_language(language)}" if language else ""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a waiting read cannot be cancelled
     with Failures() as failures:
-        connector = Connector(url, token, _PATIENCE_SECONDS, None)
-        asyncio.run(relay_all(connector, path, frames(failures.fail), _announce, failures.fail))
+        connector = Connector(url, token)
+        asyncio.run(relay_all(connector, path, frames(failures.fail), announce, failures.fail))
 
 
 async def _caption_file(
@@ -130,14 +127,10 @@ async def _caption_file(
 
 
 async def _standard_input(fail: Callable[[str], None], *, then_end: bool) -> AsyncIterator[object]:
-    import asyncio
-
     from streams.sources.translators.frames import recogniser_error
 
     broken_off = False  # by a failure of the recogniser, with no speech since
-    lines = enumerate(bounded_lines(sys.stdin.buffer), 1)
-    while numbered := await asyncio.to_thread(next, lines, None):
-        number, line = numbered
+    async for number, line in arriving(enumerate(bounded_lines(sys.stdin.buffer), 1)):
         if not line.strip():
             continue
         try:
@@ -155,7 +148,3 @@ async def _standard_input(fail: Callable[[str], None], *, then_end: bool) -> Asy
         tell("The meeting stays open: run the command again to go on with it.")
     elif then_end:
         yield {"type": "end"}
-
-
-def _announce(meeting: str) -> None:
-    tell(f"Streaming into meeting {meeting}.")

@@ -1,7 +1,6 @@
 """`replay`: stream a recording to a server."""
 
 import math
-import signal
 import sys
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -11,10 +10,10 @@ import click
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from assistant.errors import InputError
 from assistant.messages import Describe, End, Message
 from streams.cli.inputs import Failures, Inputs, input_options
 from streams.cli.options import client_options
+from streams.cli.streaming import announce, arriving
 from streams.terminal import tell
 from streams.transcripts import ReadOptions, stream_messages
 
@@ -69,14 +68,13 @@ def replay(
     client = Client(url, token, patience=_PATIENCE_SECONDS)
     language = read_options.language
     if str(file) == "-" and read_options == ReadOptions(language=language):
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a waiting read cannot be cancelled
         with Failures() as failures:
             messages = _standard_input(failures, language, end=not keep_open)
             wanted = meeting or "stdin"
             if append:
                 _done(asyncio.run(_append(client, wanted, messages, failures)))
             else:
-                sender = Replay(client, wanted, _announce, named=bool(meeting))
+                sender = Replay(client, wanted, announce, named=bool(meeting))
                 _done(asyncio.run(sender.pass_on(messages, failures.fail)))
         return
     if append:
@@ -86,19 +84,17 @@ def replay(
         if meeting and len(recordings) > 1:
             raise click.UsageError("the file holds several conversations: add --conversation")
         for recording in recordings:
-            sender = Replay(client, meeting or recording.id, _announce, named=bool(meeting))
+            sender = Replay(client, meeting or recording.id, announce, named=bool(meeting))
             _done(asyncio.run(sender.play(recording.messages, speed, end=not keep_open)))
 
 
 async def _standard_input(
     failures: Failures, language: str | None, *, end: bool
 ) -> AsyncIterator[Message]:
-    import asyncio
-
-    lines = stream_messages(sys.stdin.buffer, on_error=failures.fail)
-    is_first = True
-    while message := await asyncio.to_thread(next, lines, None):
+    is_first, ending = True, End()
+    async for message in arriving(stream_messages(sys.stdin.buffer, on_error=failures.fail)):
         if isinstance(message, End):
+            ending = message
             break
         if language and isinstance(message, Describe):
             message = replace(message, language=UNSET)
@@ -107,7 +103,7 @@ async def _standard_input(
         is_first = False
         yield message
     if end:
-        yield message or End()
+        yield ending
 
 
 async def _append(
@@ -116,14 +112,9 @@ async def _append(
     from streams.client.replay import send_each
 
     async with client.publisher(meeting) as publisher:
-        if publisher.already_ended:
-            raise InputError("meeting_ended", f"meeting {meeting} has already ended")
-        _announce(meeting)
+        publisher.check_open()
+        announce(meeting)
         return await send_each(publisher, messages, failures.fail)
-
-
-def _announce(meeting: str) -> None:
-    tell(f"Streaming into meeting {meeting}.")
 
 
 def _done(stored: int) -> None:

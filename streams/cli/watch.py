@@ -43,6 +43,8 @@ async def _on_screen(client: "Client", meeting: str, console: "Console") -> None
 
     from rich.live import Live
 
+    from streams.client import ClientError
+    from streams.protocol import PASSING_ERRORS
     from streams.report.live import LiveView
     from streams.report.summary import summary
 
@@ -57,6 +59,17 @@ async def _on_screen(client: "Client", meeting: str, console: "Console") -> None
         async for _ in client.events(meeting, after=0, on_connection=on_connection):
             changed.set()
 
+    async def fetch() -> None:
+        try:
+            view.state = await client.state(meeting)
+            latest = max(0, (view.state.utterances if view.state else 0) - _LINES_KEPT)
+            history = await _history(client, meeting, latest)
+            view.lines = history.lines if history else ()
+        except ClientError as error:
+            if error.code not in ("unreachable", "refused", *PASSING_ERRORS):
+                raise
+            changed.set()  # try again: `listen` gives up if the server stays away
+
     # Drawn from the event loop and not from rich's thread, which would race with the fetching.
     with Live(view, console=console, screen=True, auto_refresh=False) as screen:
         listening = asyncio.create_task(listen())
@@ -64,10 +77,7 @@ async def _on_screen(client: "Client", meeting: str, console: "Console") -> None
         while not listening.done():
             if changed.is_set() and view.connected:
                 changed.clear()
-                view.state = await client.state(meeting)
-                latest = max(0, (view.state.utterances if view.state else 0) - _LINES_KEPT)
-                history = await _history(client, meeting, latest)
-                view.lines = history.lines if history else ()
+                await fetch()
             if drawn != (shown := (view.state, view.connected, console.size)):
                 drawn = shown
                 screen.refresh()

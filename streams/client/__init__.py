@@ -13,7 +13,7 @@ from websockets.frames import CloseCode
 
 from assistant.events import EVENT_TYPES, Event, decode_event
 from assistant.messages import check_meeting_id
-from streams.client.connector import ClientError, Connector
+from streams.client.connector import PATIENCE_SECONDS, ClientError, Connector
 from streams.client.publisher import Publisher, publishing
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Client:
         url: str = "ws://127.0.0.1:8765",
         token: str | None = None,
         *,
-        patience: float | None = 300,
+        patience: float | None = PATIENCE_SECONDS,
         tls: ssl.SSLContext | None = None,
     ) -> None:
         self._connector = partial(Connector, url, token, patience, tls)
@@ -96,6 +96,7 @@ class Client:
         connector = self._connector()
         connector.incarnation = incarnation
         path = f"/v1/meetings/{check_meeting_id(meeting)}/events"
+        types = [types] if isinstance(types, str) else types
         wanted = {} if types is None else {"types": ",".join(types)}
         wanted |= {"keep_open": "true"} if keep_open else {}
         failed_at = None

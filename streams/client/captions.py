@@ -164,7 +164,7 @@ async def caption_frames(
                 done = version, rested
                 for caption in changes:
                     yield msgspec.to_builtins(caption)
-        if is_last:
+        if is_last and (version is None or done == (version, True)):
             return
 
 

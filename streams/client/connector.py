@@ -14,6 +14,7 @@ from assistant.errors import InputError
 from streams.loopback import is_local
 from streams.protocol import Close
 
+PATIENCE_SECONDS = 300
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 2.0
 _SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
 
@@ -51,11 +52,18 @@ class Backoff:
 
 
 class Connector:
+    """Opens one publisher's or subscriber's connections. The arguments are those of `Client`."""
+
     def __init__(
-        self, url: str, token: str | None, patience: float | None, tls: ssl.SSLContext | None
+        self,
+        url: str,
+        token: str | None = None,
+        patience: float | None = PATIENCE_SECONDS,
+        tls: ssl.SSLContext | None = None,
     ) -> None:
         scheme, _, rest = url.rstrip("/").partition("://") if "://" in url else ("ws", "", url)
         self._url = f"{_SCHEMES.get(scheme.lower(), scheme)}://{rest}"
+        self.http_url = "http" + self._url.removeprefix("ws")
         self._headers = {"Authorization": f"Bearer {token.strip()}"} if token else {}
         self.backoff = Backoff(patience)
         self.incarnation: int | None = None  # of the meeting, from the first handshake on
@@ -106,7 +114,7 @@ class Connector:
         """The body of a plain request's answer."""
         import httpx2
 
-        url = "http" + self._url.removeprefix("ws")
+        url = self.http_url
         # Without TLS, no time is spent on loading certificates.
         http = httpx2.AsyncClient(
             verify=self._tls or False, trust_env=not is_local(url), timeout=60

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import secrets
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from urllib.parse import unquote
 
@@ -33,15 +33,17 @@ class Publisher:
     """Keeps each message until it is acknowledged, and sends it again after a reconnection.
 
     `send` does not wait for the reply, so a refusal is raised by a later `send` or by `flush`.
-    It concerns that one message: catch it, and the publisher goes on.
+    It concerns that one message: catch it, and the publisher goes on. Or set `on_refusal`.
 
     Attributes:
         is_new, already_ended, utterances: How the meeting stood when the publisher connected.
         recording: The fingerprint of the recording that it was made from, if any.
+        on_refusal: Is given each refusal as it comes. Only `meeting_ended` is then still raised.
     """
 
     def __init__(self, connector: Connector, path: str, connection: ClientConnection) -> None:
         self.acknowledged = 0
+        self.on_refusal: Callable[[ClientError], None] | None = None
         # Repeats are acknowledged even after the end, so nothing else would tell.
         headers = connection.response.headers if connection.response else Headers()
         self.already_ended = headers.get(STATE_HEADER) == "ended"
@@ -57,14 +59,18 @@ class Publisher:
         self._unanswered: deque[bytes] = deque()
         self._refusals: deque[ClientError] = deque()
         self._more = asyncio.Event()
-        self._progress = asyncio.Event()
+        self._answered = asyncio.Event()
         self._task = asyncio.create_task(self._run(connection))
-        self._task.add_done_callback(lambda _: self._progress.set())
+        self._task.add_done_callback(lambda _: self._answered.set())
 
     @property
     def failed(self) -> bool:
         """Whether the server is lost for good, as opposed to having refused one message."""
         return self._task.done()
+
+    def check_open(self) -> None:
+        if self.already_ended:
+            raise InputError("meeting_ended", f"meeting {self.meeting} has already ended")
 
     async def send(self, message: Message) -> None:
         """Queue a message, giving it an id if it has none. Waits while too many are unanswered."""
@@ -96,8 +102,8 @@ class Publisher:
                 self._task.result()
             if len(self._unsent) + len(self._unanswered) <= most:
                 return
-            self._progress.clear()
-            await self._progress.wait()
+            self._answered.clear()
+            await self._answered.wait()
 
     async def _run(self, connection: ClientConnection) -> None:
         while True:
@@ -137,10 +143,14 @@ class Publisher:
             elif reply.code == "meeting_deleted":
                 raise gone()
             else:
-                self._refusals.append(ClientError(reply.code, f"{reply.message} (id {reply.id})"))
+                refusal = ClientError(reply.code, f"{reply.message} (id {reply.id})")
+                if self.on_refusal and reply.code != "meeting_ended":
+                    self.on_refusal(refusal)
+                else:
+                    self._refusals.append(refusal)
             self._unanswered.popleft()
             self._connector.backoff.reset()
-            self._progress.set()
+            self._answered.set()
 
 
 @asynccontextmanager

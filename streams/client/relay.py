@@ -1,7 +1,7 @@
 """Passing a service's frames on to the server, which translates them."""
 
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 
 from assistant.errors import InputError
 from streams.client.connector import Connector
@@ -20,27 +20,21 @@ async def relay_all(
     `path` is a source's address with `?acks`.
     """
 
-    async def succeeds(step: Awaitable[None]) -> bool:
-        try:
-            await step
-        except InputError as error:
-            if relay.failed or error.code == "meeting_ended":
-                raise
-            if error.code != "service_error":  # which whoever reads the frames has told at once
-                fail(str(error))
-            return False
-        return True
-
-    async def flush() -> None:
-        while not await succeeds(relay.flush()):
-            pass
+    def refused(error: InputError) -> None:
+        if error.code != "service_error":  # whoever reads the frames has reported that already
+            fail(str(error))
 
     async with publishing(connector, path) as relay:
-        if relay.already_ended:
-            raise InputError("meeting_ended", f"meeting {relay.meeting} has already ended")
+        relay.check_open()
+        relay.on_refusal = refused
         announce(relay.meeting)
         try:
             async for frame in frames:
-                await succeeds(relay.send_frame(json.dumps(frame).encode()))
+                try:
+                    await relay.send_frame(json.dumps(frame).encode())
+                except InputError as error:
+                    if error.code != "frame_too_large":
+                        raise
+                    refused(error)
         finally:
-            await flush()  # even if the service was lost, what it had sent counts
+            await relay.flush()  # even if the service was lost, what it had sent counts

@@ -119,17 +119,13 @@ async def send_each(
     publisher: Publisher, messages: AsyncIterator[Message], fail: Callable[[InputError], None]
 ) -> int:
     """Send messages as they come, and return how many are stored. A bad one ends no live feed."""
-    stored = 0
-    async for message in messages:
-        try:
+    publisher.on_refusal, before = fail, publisher.acknowledged
+    try:
+        async for message in messages:
             await publisher.send(message)
-            await publisher.flush()
-            stored += 1
-        except ClientError as error:
-            if publisher.failed or error.code == "meeting_ended":
-                raise
-            fail(error)
-    return stored
+    finally:
+        await publisher.flush()  # even if the input broke off, what it had brought counts
+    return publisher.acknowledged - before
 
 
 async def _repeats(publisher: Publisher, read: list[Message], rest: AsyncIterator[Message]) -> bool:

@@ -14,7 +14,7 @@ from websockets.uri import parse_uri
 
 from assistant.errors import InputError
 from assistant.messages import parse_json
-from streams.client.connector import Backoff, ClientError
+from streams.client.connector import PATIENCE_SECONDS, Backoff, ClientError
 from streams.loopback import is_local
 from streams.sources.translators.frames import Fields
 
@@ -36,7 +36,7 @@ class _Direct(connect):
 class VexaCall:
     """One call on Vexa, named as in `google_meet/abc-defg-hij`."""
 
-    def __init__(self, url: str, key: str, call: str, patience: float) -> None:
+    def __init__(self, url: str, key: str, call: str, patience: float = PATIENCE_SECONDS) -> None:
         scheme, _, rest = url.rstrip("/").removesuffix("/ws").partition("://")
         platform, _, native_id = call.partition("/")
         if not (platform and native_id):

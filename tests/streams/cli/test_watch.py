@@ -4,7 +4,8 @@ from click.testing import CliRunner
 
 from assistant.messages import End, Rename, Utterance
 from streams.cli import main
-from tests.streams.servers import free_port, serving
+from streams.client import Client, ClientError
+from tests.streams.servers import eventually, free_port, serving
 from tests.support import invented_utterances
 
 
@@ -25,6 +26,24 @@ async def test_a_pipe_gets_a_line_an_event_and_a_terminal_ends_on_a_summary(tmp_
     during, _, after = screen.partition("\x1b[?1049l")  # leaving the alternate screen
     assert "Waiting for the meeting to begin" in during
     assert "Share of the floor" in after
+
+
+async def test_the_screen_outlasts_a_request_that_fails(tmp_path, monkeypatch):
+    state, failed = Client.state, []
+
+    async def failing_once(client, meeting):
+        if not failed:
+            failed.append(meeting)
+            raise ClientError("unreachable", "the server is restarting")
+        return await state(client, meeting)
+
+    monkeypatch.setattr(Client, "state", failing_once)
+    async with serving(tmp_path) as server:
+        await server.publish("m", invented_utterances(3))
+        watching = asyncio.create_task(watch(server.url, TTY_COMPATIBLE="1", TERM="xterm"))
+        await eventually(lambda: failed)
+        await server.publish("m", [End()])
+        assert "Share of the floor" in (await watching).stdout
 
 
 async def test_a_missing_server_is_said_plainly():

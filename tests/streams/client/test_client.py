@@ -38,6 +38,7 @@ async def test_state_history_and_corrections_after_the_end(server):
     await server.publish("m", [Correct("a", speaker="Bo")])
     assert (await anext(events)).type == "corrected"
     await events.aclose()
+    assert [event.type async for event in client.events("m", types="ended")] == ["ended"]
     assert {each.name: each.acts for each in (await client.state("m")).people}["Bo"] == 2
     assert [line.text for line in (await client.history("m", 1)).lines] == ["Two."]
 

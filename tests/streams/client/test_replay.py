@@ -5,9 +5,9 @@ import math
 
 import pytest
 
-from assistant import End, InputError, Join, Utterance, as_recorded
+from assistant import Correct, End, InputError, Join, Utterance, as_recorded
 from assistant.messages import Describe
-from streams.client.replay import Replay
+from streams.client.replay import Replay, send_each
 from tests.support import invented_utterances
 
 MONDAY, TUESDAY = invented_utterances(12), invented_utterances(12, seed=1)
@@ -91,3 +91,17 @@ async def test_a_stream_is_compared_until_it_has_caught_up_or_differs(server):
         "sync-4": (texts([*MONDAY, TUESDAY[0]]), True),
     }
     assert "Zed" not in (await server.ask("GET", "/v1/meetings/sync"))["speakers"]
+
+
+async def test_a_refusal_is_told_while_the_input_is_quiet_and_ends_nothing(server):
+    refusals = asyncio.Queue()
+
+    async def arriving():
+        yield MONDAY[0]
+        yield Correct("none", text="Other words.")
+        assert (await asyncio.wait_for(refusals.get(), 60)).code == "unknown_utterance"
+        yield MONDAY[1]
+
+    async with server.client().publisher("sync") as publisher:
+        assert await send_each(publisher, arriving(), refusals.put_nowait) == 2
+    assert await stored(server) == {"sync": (texts(MONDAY[:2]), False)}

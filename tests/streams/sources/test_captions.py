@@ -3,13 +3,14 @@
 import asyncio
 import signal
 import subprocess
+from pathlib import Path
 
 import msgspec
 from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant import Utterance
-from streams.client.captions import CaptionLines
+from streams.client.captions import CaptionLines, caption_frames
 from streams.transcripts import cues_so_far
 from tests.streams.one_meeting import CUES
 from tests.streams.sources.services import corrected, cue, translated
@@ -91,6 +92,22 @@ def test_the_meeting_is_the_file_as_last_saved_however_often_follow_is_started(s
         if restart:
             heard, savings = followed(*savings, earlier=heard), []
     assert corrected(followed(*savings, cues, earlier=heard)) == expected(cues)
+
+
+async def test_a_saving_during_the_last_read_is_read_again(tmp_path, monkeypatch):
+    file, stop, read = tmp_path / "captions.txt", asyncio.Event(), Path.read_bytes
+    file.write_bytes(zoom_file(CUES[:2]))
+
+    def saved_meanwhile(path):
+        monkeypatch.undo()
+        data = read(path)
+        file.write_bytes(zoom_file(CUES[:3]))
+        return data
+
+    stop.set()
+    monkeypatch.setattr(Path, "read_bytes", saved_meanwhile)
+    frames = [frame async for frame in caption_frames(file, stop, print)]
+    assert corrected(translated("captions", frames)) == expected(CUES[:3])
 
 
 async def test_the_command_follows_a_file_until_it_is_interrupted(server, tmp_path):

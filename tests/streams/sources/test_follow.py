@@ -114,7 +114,7 @@ async def test_a_relay_outlasts_a_restart_of_the_server(tmp_path):
 
     async with serving(tmp_path, port=port) as server:
         connector, path = (
-            Connector(server.url, None, 30, None),
+            Connector(server.url),
             "/v1/meetings/m/sources/deepgram?acks",
         )
         relay = asyncio.create_task(relay_all(connector, path, arriving(), print, problems.append))
