@@ -1,6 +1,7 @@
 """Listening from a terminal: microphones in, the meeting's events out."""
 
 import asyncio
+import logging
 import signal
 import socket
 import time
@@ -48,6 +49,9 @@ class Options:
     url: str
     token: str | None
     data: Path | None
+    encoder: str | None
+    model: str | None
+    alerts: Path | None
     speech_model: str
     voice_model: Path | None
 
@@ -64,7 +68,7 @@ class _Notices:
             self._said.add(text)
             self._console.print(printable(text))
 
-    def news(self, news: Status | Error) -> None:
+    def report(self, news: Status | Error) -> None:
         if isinstance(news, Error):
             self.say(f"{time.strftime('%H:%M')} {news.message}. The sound is kept, and sent again.")
             return
@@ -134,11 +138,11 @@ async def _listen(
         client = Client(url, options.token)
         async with client.publisher(meeting) as publisher:
             await publisher.send(facts)
-        connector = partial(Connector, url, options.token, 300, None)
+        connector = partial(Connector, url, options.token)
         inputs = [
             _Input(d, AudioSender(connector(), meeting, query), notices) for d, query in sources
         ]
-        page = f"{_http(url)}/meetings/{meeting}"
+        page = f"{connector().http_url}/meetings/{meeting}"
 
         def interrupt(*_: object) -> None:
             signal.signal(signal.SIGINT, signal.default_int_handler)  # the next one is at once
@@ -155,7 +159,7 @@ async def _listen(
             if not options.no_browser:
                 open_page(page)
             showing = asyncio.create_task(_show(client, meeting))
-            sending = asyncio.gather(*(each.sender.run(notices.news) for each in inputs))
+            sending = asyncio.gather(*(each.sender.run(notices.report) for each in inputs))
             sending.add_done_callback(lambda _: interrupted.set())
             await interrupted.wait()
 
@@ -190,18 +194,25 @@ async def _show(client: Client, meeting: str) -> None:
 @asynccontextmanager
 async def _server(options: Options, notices: _Notices) -> AsyncIterator[str | None]:
     """Serve here, and give the address, if the URL is this computer's and nothing answers there."""
-    url = urlsplit(_http(options.url))
+    url = urlsplit(Connector(options.url).http_url)
     if not is_local(url.geturl()) or url.scheme != "http" or _answers(url.hostname, url.port or 80):
         yield None
         return
     from streams.server.app import running_server
+    from streams.server.logs import configure_logging
     from streams.server.settings import Settings
 
+    configure_logging()
+    logging.getLogger("streams").setLevel(logging.WARNING)
+    logging.getLogger("streams.audio.live.supervisor").disabled = True  # `notices` says the same
     notices.say("Starting a server.")
     settings = Settings(
         host=url.hostname or Settings.host,
         port=url.port or 80,
         data=options.data,
+        encoder=options.encoder,
+        model=options.model,
+        alerts=options.alerts,
         speech_model=options.speech_model,
         voice_model=options.voice_model,
     )
@@ -215,8 +226,3 @@ def _answers(host: str | None, port: int) -> bool:
     except OSError:
         return False
     return True
-
-
-def _http(url: str) -> str:
-    url = url.rstrip("/") if "://" in url else f"http://{url}"
-    return f"http{url[2:]}" if url.startswith("ws") else url

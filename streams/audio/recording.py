@@ -1,7 +1,6 @@
 """Audio and video files as utterances."""
 
 import re
-import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -92,17 +91,15 @@ def transcribe(
         process.send((list(paths), names, settings, people))
         while True:
             progress(latest)
-            started = time.monotonic()
-            while time.monotonic() - started < 0.5:
-                match process.receive(timeout=0.5):
-                    case Progress() as latest:
-                        pass
-                    case str(text):
-                        note(text)
-                    case InputError() as error:
-                        raise error
-                    case list(messages):
-                        return messages
+            match process.receive(timeout=0.5):
+                case Progress() as latest:
+                    pass
+                case str(text):
+                    note(text)
+                case InputError() as error:
+                    raise error
+                case list(messages):
+                    return messages
 
 
 def _is_participants(path: Path) -> bool:

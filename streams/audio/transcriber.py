@@ -29,8 +29,10 @@ def main(inbox: Inbox, send: Send) -> None:
             with _naming(path, several=len(paths) > 1):
                 decoders.append(stack.enter_context(closing(Decoder(path))))
         models = load(settings, send, voices=names is None)
+        step = "Recognising speech"
         if models.no_voices:
             send(f"{models.no_voices} The speakers are left unknown.")
+            step += " without a voice model, so with no speakers"  # notes are shown only at the end
         speakers = Speakers(voices=bool(models.voice), live=False)
         speakers.count_people(people)
         pipeline = Pipeline(
@@ -42,7 +44,7 @@ def main(inbox: Inbox, send: Send) -> None:
         for more in hear(pipeline, names or [None], sounds):
             messages += more
             done = max(decoder.decoded for decoder in decoders) / BYTES_PER_SECOND
-            send(Progress("Recognising speech", min(done, total or done), total))
+            send(Progress(step, min(done, total or done), total))
 
     if any(decoder.bad_packets for decoder in decoders):
         send("Part of the recording is damaged, and was passed over.")

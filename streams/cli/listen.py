@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from streams.audio.settings import MAX_PEOPLE, AudioSettings
-from streams.cli.options import client_options, setting, together
+from streams.cli.options import analysis_options, client_options, setting, together
 
 audio_options = together(
     setting(
@@ -39,13 +39,15 @@ audio_options = together(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="The journal's folder, if this command has to serve.",
+    help="The journal's folder.  [default: the user's data folder]",
 )
 @audio_options
+@analysis_options
 def listen(list_devices: bool, **given: Any) -> None:
     """Listen to this computer's microphone, and open the dashboard.
 
-    If no server is running, this is one. Ctrl-C ends the meeting.
+    Ctrl-C ends the meeting. If no server is running, this starts one, and only then do the options
+    from --data on apply.
     """
     from streams.audio import microphone
     from streams.audio.listen import Options, listen_until_stopped

@@ -91,9 +91,9 @@ class Dispatcher:
 
     async def _resume(self) -> None:
         prefix = self._destination.key
-        for key in await self._journal.note_keys():
+        for key in await self._journal.note_keys(prefix):
             meeting = key.removeprefix(prefix)
-            if key.startswith(prefix) and await self._hosting.router.looks_after(meeting):
+            if await self._hosting.router.looks_after(meeting):
                 self._wake(meeting)
 
     def _wake(self, meeting: str) -> _Followed:

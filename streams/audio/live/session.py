@@ -76,25 +76,21 @@ class Session:
         ]
         listening = not self._paused and any(stream.state == "live" for stream in streams)
         trouble, tapped = self._submitter.trouble, self._heard.tapped
-        finishing = self.finishing or (not streams and self._unsettled)
-        return Status(
+        waiting = trouble and f"Speech is waiting to be stored: {trouble.message}"
+        status = Status(
             listening=listening,
-            state="finishing"
-            if finishing
-            else "listening"
-            if listening
-            else "paused"
-            if streams
-            else "off",
             lag=int(self.lag),
             streams=streams,
-            notice=f"Speech is waiting to be stored: {trouble.message}"
-            if trouble
-            else self.notice or self._heard.notice,
+            notice=waiting or self.notice or self._heard.notice,
             people=self._people,
             tapped=tapped and self.names.name(tapped),
             language=self._heard.language or self.language,
         )
+        if self.finishing or (not streams and self._unsettled):
+            status.state = "finishing"
+        elif streams:
+            status.state = "listening" if listening else "paused"
+        return status
 
     def begin_again(self) -> None:
         """The recogniser has crashed, and taken the sound under way and the voiceprints with it."""

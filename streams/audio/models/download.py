@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-import tempfile
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ WHISPER_REVISIONS = {
     "base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
     "small": "973afd24965f72e36ca33b3055d56a652f456b4d",
 }
-_WHISPER_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
+_WHISPER_SETTINGS = ("config.json", "generation_config.json", "tokenizer.json")
 
 _VOICE_REPOSITORY = "csukuangfj/speaker-embedding-models"
 _VOICE_FILE = "3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx"
@@ -42,6 +42,13 @@ def speech_model(name: str, report: Report) -> Path:
             )
         return Path(name)
 
+    try:
+        return _converted(name, report)
+    except OSError as error:
+        raise InputError("no_model", f"cannot save the speech model: {error}") from None
+
+
+def _converted(name: str, report: Report) -> Path:
     built = cache_folder() / f"whisper-{name}-int8-1"  # raise the number if conversion.py changes
     with FileLock(f"{built}.lock"):
         if not built.is_dir():
@@ -49,38 +56,38 @@ def speech_model(name: str, report: Report) -> Path:
 
             published = published_whisper(name, report)
             report(Progress("Preparing the speech model"))
-            with tempfile.TemporaryDirectory(dir=built.parent) as scratch:
-                convert(published, Path(scratch) / built.name)
-                (Path(scratch) / built.name).rename(built)
+            draft = built.with_suffix(".draft")
+            shutil.rmtree(draft, ignore_errors=True)  # of a run that was interrupted
+            convert(published, draft)
+            draft.rename(built)
     return built
 
 
 def published_whisper(name: str, report: Report) -> Path:
     repository, revision = f"openai/whisper-{name}", WHISPER_REVISIONS[name]
     try:
-        paths = [_fetch(repository, f, revision, "speech", report) for f in _WHISPER_FILES]
+        for file in _WHISPER_SETTINGS:  # too small for their progress to say anything
+            _fetch(repository, file, revision, "speech", lambda progress: None)
+        return _fetch(repository, "model.safetensors", revision, "speech", report).parent
     except ConnectionError as error:
         raise InputError(
             "no_model",
-            f"cannot download the speech model {repository} ({error}). Run this once with a "
-            "network, or pass `--speech-model FOLDER` with a CTranslate2 Whisper model.",
+            f"cannot download the speech model {repository} from huggingface.co ({error}). Try "
+            "again, or pass `--speech-model FOLDER` with a CTranslate2 Whisper model.",
         ) from None
-    return paths[0].parent
 
 
 def voice_model(report: Report) -> Path:
-    advice = (
-        f"Fetch {_VOICE_FILE} from https://huggingface.co/{_VOICE_REPOSITORY} "
-        "and pass it as `--voice-model FILE`."
-    )
     try:
         path = _fetch(_VOICE_REPOSITORY, _VOICE_FILE, "main", "voice", report)
     except ConnectionError as error:
         raise InputError(
-            "no_model", f"The voice model could not be downloaded ({error}). {advice}"
+            "no_model",
+            f"The voice model could not be downloaded ({error}). Fetch {_VOICE_FILE} from "
+            f"https://huggingface.co/{_VOICE_REPOSITORY} and pass it as `--voice-model FILE`.",
         ) from None
     if hashlib.sha256(path.read_bytes()).hexdigest() != _VOICE_SHA256:
-        raise InputError("no_model", f"The voice model at {path.resolve()} is damaged. {advice}")
+        raise InputError("no_model", f"The voice model {path.resolve()} is damaged: remove it.")
     return path
 
 

@@ -14,9 +14,7 @@ from streams.audio.pipeline.matching import chances
 from streams.audio.pipeline.taps import Taps
 
 _SURE, _SURE_TO_CHANGE, _DISPROVED = 0.5, 0.7, 0.1  # probabilities
-_CORRECT_EVERY = (
-    10.0  # seconds, as each round of corrections makes the meeting work itself out anew
-)
+_CORRECT_EVERY = 10.0  # seconds, as each round of corrections makes the meeting analyse anew
 _CLOSE = 0.5  # seconds between two pieces
 _EXAMPLES = 3  # pieces that keep a name with its voice
 
@@ -117,10 +115,8 @@ class Speakers:
                 piece.label = label if piece in fresh else piece.label
             if all(piece.label or piece.seconds < 2 for piece in fresh):
                 break  # otherwise it may be someone new
-        if not self._taps.pending and self._person(fresh[-1].label) not in (
-            None,
-            self._person(self.tapped),
-        ):
+        speaking = self._person(fresh[-1].label)
+        if not self._taps.pending and speaking not in (None, self._person(self.tapped)):
             self._taps.current = None
 
     def _late_tap(self, silent_until: float) -> None:

@@ -26,7 +26,11 @@ _PORTS = {"mqtt": 1883, "tcp": 1883, "mqtts": 8883, "ssl": 8883}
 
 
 class Connection(aiomqtt.Client):
-    """Tells the broker's reason for refusing a message, which aiomqtt does not pass on."""
+    """Tells the broker's reason for refusing a message.
+
+    aiomqtt 2 drops that reason, so this uses its private `_client` and `_on_publish`. The tests
+    on a real broker fail if either changes. aiomqtt 3 speaks only MQTT 5.
+    """
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)

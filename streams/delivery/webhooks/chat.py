@@ -13,6 +13,7 @@ import msgspec
 from assistant.alerts import worded
 from assistant.events import AlertEvent
 from assistant.speech.naming import Names
+from assistant.state.phrases import counted
 from assistant.state.types import State
 from streams.delivery.pending import Owed, Pending, age_of
 from streams.delivery.webhooks.destination import Post
@@ -81,16 +82,16 @@ class ChatFormat:
 
     def _summary(self, state: State) -> str:
         speakers = sorted((one for one in state.people if one.words), key=lambda one: -one.words)
-        figures = [_counted(len(speakers), "speaker"), _counted(state.acts, "remark")]
+        figures = [counted(len(speakers), "speaker"), counted(state.acts, "remark")]
         if state.time and state.time >= 60:
-            figures.insert(0, _counted(round(state.time / 60), "minute"))
+            figures.insert(0, counted(round(state.time / 60), "minute"))
         lines = [f"{self._title(state)} has ended: {', '.join(figures)}."]
         if state.balance is not None and len(speakers) > 1:
             lines.append(f"Balance: {state.balance:.2f}, where 1 means that all spoke as much.")
         if self._names and speakers:
             shares = [f"{one.name} {one.word_share:.0%}" for one in speakers[:_MOST_LISTED]]
             others = len(speakers) - len(shares)
-            shares += [f"and {_counted(others, 'other')}"] if others else []
+            shares += [f"and {counted(others, 'other')}"] if others else []
             lines.append(f"Share of words: {', '.join(shares)}.")
         return "\n".join(map(_line, lines))
 
@@ -107,7 +108,3 @@ class ChatFormat:
 
 def _line(text: str) -> str:
     return " ".join(text.split())
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

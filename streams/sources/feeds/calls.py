@@ -34,9 +34,7 @@ class Target:
     session: str = ""  # part of the id, where one address serves many conferences
     call: str = ""  # the service's own id for the call
     language: str | None = field(default=None, compare=False)
-    is_new: bool = field(
-        default=False, compare=False
-    )  # the sender says that it is not reconnecting
+    is_new: bool = field(default=False, compare=False)  # the sender is not reconnecting
 
     @property
     def descriptions(self) -> list[Describe]:

@@ -68,9 +68,7 @@ class Translator(ABC):
     name: ClassVar[str]
     in_order: ClassVar[bool] = False  # whether finals come in the order in which they were spoken
     names_calls: ClassVar[bool] = False  # whether `call_of` has anything to say
-    redials: ClassVar[bool] = (
-        False  # whether the service comes back by itself, however it is closed
-    )
+    redials: ClassVar[bool] = False  # whether it comes back by itself, however it is closed
 
     def __init__(self) -> None:
         self.due: float | None = None  # while words are held back: when to give up on more

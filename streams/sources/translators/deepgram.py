@@ -1,4 +1,4 @@
-"""Deepgram's live results, and WhisperLiveKit's in the same form: finals with a speaker a word.
+"""Deepgram's live results, and WhisperLiveKit's in the same form: finals with a speaker per word.
 
 One utterance may span several finals, and one final several speakers.
 """

@@ -106,8 +106,8 @@ class ZoomApp:
         """Dial the streams that this server was following when it stopped."""
         if self._journal.shared:  # another server may have them, and Zoom tells one if none has
             return
-        for key in await self._journal.note_keys():
-            if key.startswith(_NOTE) and (note := await self._journal.note(key)):
+        for key in await self._journal.note_keys(_NOTE):
+            if note := await self._journal.note(key):
                 self._start(msgspec.json.decode(note, type=_Following))
 
     async def finish(self) -> None:

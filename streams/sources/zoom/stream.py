@@ -122,10 +122,7 @@ class ZoomStream:
                     await self._pass_on(frame)
                     if _is_media_interrupted(frame):
                         interrupted.set()
-                    elif (frame.get("msg_type"), frame.get("state")) == (
-                        _STREAM_STATE,
-                        _TERMINATED,
-                    ):
+                    elif _is_terminated(frame):
                         self.stop(shaped(frame.get("reason") or 0, int))
             except BaseException:
                 media.cancel()
@@ -171,6 +168,10 @@ class ZoomStream:
 async def _close_on(event: asyncio.Event, socket: ZoomSocket) -> None:
     await event.wait()
     await socket.close()
+
+
+def _is_terminated(frame: Fields) -> bool:
+    return frame.get("msg_type") == _STREAM_STATE and frame.get("state") == _TERMINATED
 
 
 def _is_media_interrupted(frame: Fields) -> bool:

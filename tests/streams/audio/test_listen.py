@@ -56,6 +56,13 @@ def test_inputs_are_listed_and_a_wrong_one_is_refused(sound_card):
     assert "no single input is called 'tuba'" in refused.stderr
 
 
+def test_a_missing_speech_model_is_said_once(sound_card, tmp_path):
+    given = ["--device", "call", "--no-browser", "--speech-model", "huge", "--data", tmp_path]
+    result = run_command("listen", *given, "--url", f"127.0.0.1:{free_port()}", env=sound_card)
+    assert result.returncode == 1
+    assert result.stderr.count("'huge' is not tiny, base, small") == 1
+
+
 def test_it_serves_listens_and_ends_the_meeting_when_interrupted(sound_card, tmp_path):
     given = ["--device", "call", "--speaker", "Ana", "--title", "Garden", "--no-browser"]
     given += ["--url", f"ws://127.0.0.1:{free_port()}", "--data", tmp_path / "data", *audio_flags()]

@@ -45,6 +45,14 @@ def test_a_download_reports_its_progress(tmp_path, monkeypatch):
     size = (folder / "model.safetensors").stat().st_size
     assert folder.is_relative_to(tmp_path)
     assert steps[-1] == ("Downloading the speech model", size, size)
+    assert {step.total for step in steps} == {size}
+
+
+def test_a_cache_that_cannot_be_written_is_named(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(download, "cache_folder", lambda: tmp_path / "file")
+    with pytest.raises(InputError, match=r"cannot save the speech model: .*file"):
+        download.speech_model("tiny", print)
 
 
 def test_words_come_with_their_times_and_language(models):

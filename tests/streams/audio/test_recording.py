@@ -80,6 +80,17 @@ def test_a_telephones_recording_is_heard_with_progress(tmp_path):
     assert steps
 
 
+def test_without_a_voice_model_the_words_come_and_progress_says_so(tmp_path):
+    (tmp_path / "voice.onnx").touch()
+    path = write_wav(tmp_path / "call.wav", tracks(3, 2).sum(0))
+    settings, steps, notes = audio_settings(voice_model=tmp_path / "voice.onnx"), [], []
+    heard = transcribe([path], settings, progress=steps.append, note=notes.append)
+    assert errors(heard, 2) < 0.15
+    assert {utterance.speaker for utterance in heard} == {None}
+    assert "without a voice model" in steps[-1].what
+    assert "not an ONNX voice model" in notes[0]
+
+
 def test_zooms_file_for_each_participant_gives_the_names(tmp_path):
     folder = tmp_path / "Audio Record"
     folder.mkdir()
