@@ -181,6 +181,17 @@ async def test_a_mark_on_the_scrubber_shows_what_was_said_there(server, tabs, m)
     await expect(page.locator(".alert[data-active][data-kind=dominating]")).to_be_visible()
 
 
+async def test_an_ended_meeting_has_no_forecast_and_the_reports_times(server, tabs, m):
+    page = await host_page(server, tabs, m, demo())
+    await expect(page.locator("#floor .lane")).to_have_count(5)
+    await expect(page.locator("#floor")).not_to_contain_text("Next 20")
+    await expect(page.locator("#floor .expected")).to_have_count(0)
+    shown = page.locator(".alert:not([data-kind=topic_shift]) .kind button")
+    times = await shown.all_text_contents()
+    await page.goto(f"{server.http}/v1/meetings/{m}/report")
+    await expect(page.locator(".alerts .soft")).to_have_text(times[::-1])
+
+
 async def test_the_label_under_a_resting_pointer_stays_true(server, tabs, m):
     def window(speakers):
         return [Utterance(speakers[n % len(speakers)], "Go on.") for n in range(20)]

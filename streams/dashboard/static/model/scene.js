@@ -10,7 +10,7 @@ import { entry } from "./types.js";
  * @typedef {object} Drawing
  * @property {Record<string, string>} tint A style that gives an element this person's colour.
  * @property {(number | undefined)[]} counts Acts by window, with none before they came.
- * @property {Outlook[]} outlooks The latest forecast, nearest window first.
+ * @property {Outlook[]} outlooks The latest forecast, nearest window first. None after the end.
  * @property {string[]} reasons
  */
 /** @typedef {Member & Drawing} Person */
@@ -32,7 +32,7 @@ export class Scene {
       ...member,
       tint: { "--tint": `var(--person-${(Number(member.id.slice(1)) - 1) % COLOURS})` },
       counts: this.windows.map((window) => entry(window.counts, member.name)),
-      outlooks: entry(state.forecast?.speakers, member.name) ?? [],
+      outlooks: state.ended ? [] : (entry(state.forecast?.speakers, member.name) ?? []),
       reasons: entry(state.forecast?.reasons, member.name) ?? [],
     }));
     this.named = new Map(this.people.map((person) => [person.name, person]));

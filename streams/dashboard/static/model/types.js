@@ -89,7 +89,7 @@
  */
 
 /** An alert, and when it was raised.
- * @typedef {{ alert: Alert, afterwards: string, raised_line: number }} Episode
+ * @typedef {{ alert: Alert, afterwards: string, raised_line: number, raised_time: number | null }} Episode
  */
 
 /**

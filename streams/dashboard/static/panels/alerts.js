@@ -2,10 +2,10 @@
 
 /** @import { Icon } from "../lib/icons.js" */
 /** @import { Scene } from "../model/scene.js" */
-/** @import { Alert, State } from "../model/types.js" */
+/** @import { Alert, Episode, State } from "../model/types.js" */
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { mention } from "../lib/words.js";
+import { clock, mention } from "../lib/words.js";
 import { ALERT_TITLES } from "../model/constants.js";
 
 const EARLIER_SHOWN = 20; // the report lists them all
@@ -25,18 +25,23 @@ export function alertIcon(kind) {
   return icon(ICONS[kind] ?? "turn");
 }
 
+/** When an alert was raised, as the report has it. @param {Episode} episode */
+export function raisedAt({ raised_time, raised_line }) {
+  return raised_time === null ? `Line ${raised_line}` : clock(raised_time);
+}
+
 /** @param {Scene} scene @param {State} now The meeting as it stands, whatever moment is shown. */
 export function alerts(scene, now) {
   const { state, history } = scene;
   const episodes = history.alerts.filter((one) => one.raised_line <= state.utterances).reverse();
-  const lineOf = new Map(episodes.map(({ alert, raised_line }) => [alert.id, raised_line]));
+  const moments = new Map(episodes.map((one) => [one.alert.id, raisedAt(one)]));
   const stands = (/** @type {Alert} */ { id }, /** @type {State} */ at) =>
     !at.ended && at.alerts.some((alert) => alert.id === id);
   const list = (/** @type {Alert[]} */ some) =>
     h(
       "ul.alerts",
       {},
-      some.map((one) => item(one, scene, lineOf.get(one.id), stands(one, state), stands(one, now))),
+      some.map((one) => item(one, moments.get(one.id), stands(one, state), stands(one, now))),
     );
   const past = episodes
     .filter(({ alert }) => !stands(alert, state))
@@ -62,14 +67,12 @@ export function calm(text) {
 
 /**
  * @param {Alert} alert
- * @param {Scene} scene
- * @param {number | undefined} lines How many the meeting had when it was raised.
+ * @param {string | undefined} moment When it was raised.
  * @param {boolean} isActive At the moment shown.
  * @param {boolean} standsNow
  */
-function item({ id, kind, message }, scene, lines, isActive, standsNow) {
+function item({ id, kind, message }, moment, isActive, standsNow) {
   const action = (/** @type {string} */ name) => ({ "data-action": name, "data-value": id });
-  const moment = lines ? scene.momentOf(lines - 1) : "";
   const where = { ...action("alert"), "aria-label": `Read what was said at ${moment}` };
   return h(
     "li.alert",

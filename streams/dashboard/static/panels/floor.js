@@ -30,7 +30,7 @@ export function floor(scene, { whole, open }) {
       "li",
       { "data-key": person.id, "data-gone": !person.present },
       row(person, scene, scale, isOpen),
-      isOpen && details(person, scene),
+      isOpen && details(person),
     );
   };
   const inChat = people.filter(isInChatOnly);
@@ -48,7 +48,7 @@ export function floor(scene, { whole, open }) {
       h("span.who", {}),
       h("span.so-far", {}, scene.state.ended ? "Share" : "So far"),
       scene.windows.length > 0 && laneAxis(scene, scale),
-      scene.windows.length > 0 && h("span.next", {}, `Next ${WINDOW}`),
+      scale.now < 1 && scene.windows.length > 0 && h("span.next", {}, `Next ${WINDOW}`),
     ),
     h("ul", {}, rows),
     inChat.length > 0 &&
@@ -57,8 +57,9 @@ export function floor(scene, { whole, open }) {
 }
 
 /** @param {Scene} scene @param {boolean} whole */
-function scaleOf({ people, windows }, whole) {
-  return liveScale(people, windows.length, whole ? Infinity : RECENT_WINDOWS);
+function scaleOf({ people, windows, state }, whole) {
+  const scale = liveScale(people, windows.length, whole ? Infinity : RECENT_WINDOWS);
+  return state.ended ? { ...scale, now: 1 } : scale;
 }
 
 /**
@@ -95,7 +96,7 @@ function laneAxis(scene, scale) {
       h("span", {}, indent < 0.7 && scene.startOf(first)),
       h("span", {}, scene.endOf(scale.to - 1)),
     ),
-    h("span.future", {}, scene.state.ended ? "Last forecast" : "Forecast"),
+    scale.now < 1 && h("span.future", {}, "Forecast"),
   );
 }
 
@@ -141,19 +142,18 @@ function note(person, { state }) {
   return `Quiet for ${seconds >= 90 ? duration(seconds) : counted(person.silent_acts, "remark")}`;
 }
 
-/** @param {Person} person @param {Scene} scene */
-function details(person, { state }) {
+/** @param {Person} person */
+function details(person) {
   const [outlook] = person.outlooks;
   const action = (/** @type {string} */ name) => ({ "data-action": name, "data-value": person.id });
   const facts = [
     `${counted(person.words, "word")} (${percent(person.word_share)}) in ${counted(person.turns, "turn")}.`,
     person.chats > 0 && ` ${counted(person.chats, "chat message")}.`,
   ];
-  const expectation = outlook &&
-    !state.ended && [
-      h("b", {}, `${capitalised(about(outlook))} of the next ${WINDOW} remarks`),
-      `, most likely ${range(outlook)}. Chance of saying nothing: ${percent(outlook.p_silent)}.`,
-    ];
+  const expectation = outlook && [
+    h("b", {}, `${capitalised(about(outlook))} of the next ${WINDOW} remarks`),
+    `, most likely ${range(outlook)}. Chance of saying nothing: ${percent(outlook.p_silent)}.`,
+  ];
   return h(
     "div.floor-details",
     {},

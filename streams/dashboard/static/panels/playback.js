@@ -6,6 +6,7 @@ import { byId, h, morph } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { clock } from "../lib/words.js";
 import { ALERT_TITLES } from "../model/constants.js";
+import { raisedAt } from "./alerts.js";
 import { titleOf } from "./chapters.js";
 
 export class Playback {
@@ -60,16 +61,28 @@ function marks(scene) {
     h("span", {
       "data-action": action,
       "data-value": value,
-      title: `${scene.momentOf(line)} ${title}`,
+      title,
       style: { "--at": Math.min(1, (line + 1) / state.utterances) },
     });
   const raised = history.alerts.filter(
     (one) => one.raised_line && one.alert.kind !== "topic_shift",
   );
   return [
-    ...state.chapters.map((one) => mark("chapter", one.first_line, one.first_line, titleOf(one))),
-    ...raised.map(({ alert, raised_line }) =>
-      mark("alert", alert.id, raised_line - 1, ALERT_TITLES[alert.kind]),
+    ...state.chapters.map((one) =>
+      mark(
+        "chapter",
+        one.first_line,
+        one.first_line,
+        `${scene.momentOf(one.first_line)} ${titleOf(one)}`,
+      ),
+    ),
+    ...raised.map((one) =>
+      mark(
+        "alert",
+        one.alert.id,
+        one.raised_line - 1,
+        `${raisedAt(one)} ${ALERT_TITLES[one.alert.kind]}`,
+      ),
     ),
   ];
 }
