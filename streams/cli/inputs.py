@@ -73,6 +73,11 @@ _options = together(
         type=click.Choice(CHOICES["time_unit"]),
         help="The unit of times that are bare numbers.",
     ),
+    click.option(
+        "--acts",
+        type=click.Choice(CHOICES["acts"]),
+        help="Whether one dialogue act is a sentence, or a whole row.  [default: sentences]",
+    ),
     click.option("--language", metavar="CODE", help="Overrule the detected language, as in ja."),
     click.option(
         "--attendees",

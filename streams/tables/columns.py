@@ -1,6 +1,7 @@
 """The tables, and their columns."""
 
 from assistant.measures.features import FEATURES
+from assistant.speech.lexicon import word_set
 
 _FLOW = "forward_flow_mean forward_flow_max forward_flow_min forward_flow_stdev"
 
@@ -19,3 +20,13 @@ COLUMNS = {
         "chapters": "number start end title lead first_utterance shares",
     }.items()
 }
+
+# Every other column holds fractions.
+TEXT = word_set(
+    "meeting id speaker text role title date series language kind state message evidence lead "
+    "first_utterance shares"
+)
+COUNTS = word_set(
+    "acts words utterances turns chats group_size num_comms num_speak_comms window lag "
+    "target_window number"
+)

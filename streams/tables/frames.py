@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from assistant.errors import InputError
 from streams.report.analysed import Analysed, analysed
-from streams.tables.columns import COLUMNS
+from streams.tables.columns import COLUMNS, COUNTS, TEXT
 from streams.tables.own_columns import free_name, laid_out
 from streams.tables.rows import rows_of
 from streams.terminal import tell
@@ -90,8 +90,7 @@ def analyze(
         kind = backend or _installed_backend()
         with _in_python():
             recordings = _read(Path(data), ReadOptions(**given))
-        tables = _from_files(analysed(bar(recordings), new_meeting))
-        frames = {name: nw.from_dict(table, backend=kind) for name, table in tables.items()}
+        frames = _from_files(analysed(bar(recordings), new_meeting), kind)
     else:
         frame = nw.from_native(data)
         frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
@@ -150,7 +149,7 @@ def _with_index(frame: "nw.DataFrame[Any]") -> "nw.DataFrame[Any]":
     return nw.from_native(frame.to_native().reset_index(names), eager_only=True) if names else frame
 
 
-def _from_files(meetings: Iterable[Analysed]) -> dict[str, _Columns]:
+def _from_files(meetings: Iterable[Analysed], backend: Any) -> "dict[str, nw.DataFrame[Any]]":
     tables: dict[str, _Columns] = {name: {c: [] for c in COLUMNS[name]} for name in COLUMNS}
     for each in meetings:
         for name, row in rows_of(each, COLUMNS):
@@ -159,10 +158,31 @@ def _from_files(meetings: Iterable[Analysed]) -> dict[str, _Columns]:
             table |= {column: [None] * rows for column in cells if column not in table}
             for column, values in table.items():
                 values.append(cells.get(column))
-    return {
-        name: {c: values if c in COLUMNS[name] else _typed(values) for c, values in table.items()}
-        for name, table in tables.items()
-    }
+    keys = [column for column in tables["conversations"] if column not in COLUMNS["conversations"]]
+    frames = {}
+    for name, table in tables.items():
+        own = {c: _typed(values) for c, values in table.items() if c not in COLUMNS[name]}
+        frames[name] = _frame(table | own, backend)
+    no_keys = frames["conversations"].head(0)[keys] if keys else None
+    for name, frame in frames.items():
+        if no_keys is not None and frame.is_empty():
+            frames[name] = frame.with_columns(no_keys[key] for key in keys)
+    return frames
+
+
+def _frame(columns: _Columns, backend: Any) -> "nw.DataFrame[Any]":
+    """A column without values has its usual type too, or it could not be joined or added up."""
+    import narwhals as nw
+
+    frame = nw.from_dict(columns, backend=backend)
+    has_nulls = not frame.is_empty() and frame.implementation.is_pandas_like()
+    types: dict[str, Any] = {}
+    for name, values in columns.items():
+        # Of pandas' plain types, only its floats can be missing.
+        if all(value is None for value in values) and not (has_nulls and name in TEXT):
+            is_count = name in COUNTS and not has_nulls
+            types[name] = nw.String if name in TEXT else nw.Int64 if is_count else nw.Float64
+    return frame.with_columns(nw.col(name).cast(kind) for name, kind in types.items())
 
 
 def _typed(cells: list[Any]) -> list[Any]:
@@ -224,15 +244,13 @@ def _keyed(
     import narwhals as nw
 
     if not own:
-        return nw.from_dict(table, backend=whole.implementation)
+        return _frame(table, whole.implementation)
     columns = [place for place, column in enumerate(whole.columns) if str(column) in own]
     return _beside(nw.maybe_reset_index(whole[:, columns][list(sources), :]), table)
 
 
 def _beside(frame: "nw.DataFrame[Any]", columns: _Columns) -> "nw.DataFrame[Any]":
-    import narwhals as nw
-
-    ours = nw.from_dict(columns, backend=frame.implementation)
+    ours = _frame(columns, frame.implementation)
     return frame.with_columns(
         ours[name].alias(free_name(name, frame.columns, "measured")) for name in columns
     )

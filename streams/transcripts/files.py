@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from os.path import abspath
 from pathlib import Path, PurePath
 from typing import Any
@@ -177,6 +178,10 @@ def _recordings(
     many = len(transcripts) > 1
     transcripts = _chosen(transcripts, options.conversation)
     name_people(transcripts, options.speaker_pattern)
+    if options.acts:
+        for message in chain.from_iterable(each.messages for each in transcripts):
+            if isinstance(message, Utterance):
+                message.split = options.acts == "sentences"
     if len(transcripts) > 1:
         if attendance.report:
             raise _choose("attendees are one meeting's, and it has many", transcripts)

@@ -15,6 +15,7 @@ CHOICES = {
     "input_format": FORMATS,
     "date_order": ("day-first", "month-first"),
     "time_unit": ("s", "ms", "min"),
+    "acts": ("sentences", "utterances"),
 }
 NO_COLUMN = "none"  # in place of a column's name: the table has no such column
 _LONGEST_VALUE = 200
@@ -36,6 +37,7 @@ class ReadOptions:
     date_order: Literal["day-first", "month-first"] | None = None
     time_unit: Literal["s", "ms", "min"] | None = None  # of times that are bare numbers
     speaker_pattern: str | None = None  # finds the name in a label: its first group, or its match
+    acts: Literal["sentences", "utterances"] | None = None  # what one dialogue act is
     language: str | None = None
     attendees: str | Path | None = None  # an attendance report, or a list of names
     speech_model: str | None = None

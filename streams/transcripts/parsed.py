@@ -1,5 +1,6 @@
 """What every reader returns."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -122,6 +123,7 @@ def _name_in(label: str | None) -> str | None:
 
 
 def _one_line(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
     if text.isprintable():
         return text.strip()
     lines = text.replace("\xa0", " ").replace("\0", "").splitlines()

@@ -99,3 +99,24 @@ def test_columns_may_be_numbered_and_a_mistake_names_the_argument(tmp_path):
         analyze(frame, time_unit="seconds")
     with pytest.raises(InputError, match="holds no transcript"):
         analyze(tmp_path)
+
+
+@pytest.mark.parametrize("kind", [pd, pl])
+def test_tables_without_rows_or_times_can_still_be_joined_and_added_up(kind, study, tmp_path):
+    study.to_csv(path := tmp_path / "long.csv", index=False)
+    study.head(4).to_csv(short := tmp_path / "short.csv", index=False)
+    for read in (kind.read_csv, str):
+        full, empty = (
+            analyze(read(file), backend=kind.__name__, progress=False) for file in (path, short)
+        )
+        assert len(empty.windows) == 0
+        assert list(empty.windows.columns) == list(full.windows.columns)
+        for name in (*KEYS, "meeting", "speaker", "window"):
+            assert empty.windows[name].dtype == full.windows[name].dtype
+        assert full.speakers["seconds"].dtype == full.speakers["share"].dtype
+
+
+def test_each_row_may_be_one_act():
+    frame = pd.DataFrame({"speaker": ["Ana", "Bo"], "text": ["Hello. Shall we start?", "Yes."]})
+    assert list(analyze(frame, progress=False).utterances.acts) == [2, 1]
+    assert list(analyze(frame, acts="utterances", progress=False).utterances.acts) == [1, 1]

@@ -165,6 +165,10 @@ def test_the_code_page_of_english_with_a_garbled_name_is_asked_for(name):
     assert said(data, encoding="cp1250")[0] == f"{name}|Hello.|"
 
 
+def test_an_accent_is_the_same_whether_it_is_a_mark_of_its_own_or_not():
+    assert said("Zoe\u0308: Le cafe\u0301.") == ["Zo\xeb|Le caf\xe9.|"]
+
+
 def test_japanese_saved_on_windows_is_recognised():
     assert said("花子: 始めましょう。".encode("cp932")) == ["花子|始めましょう。|"]
 
