@@ -27,8 +27,8 @@ class ForwardFlow:
         if self._sum is None:
             self._sum = unit
             return 0.0, 0.0
-        overlap = float(unit @ self._sum)
-        length = math.sqrt(self._sum @ self._sum)
+        overlap = float(unit.dot(self._sum))
+        length = math.sqrt(self._sum.dot(self._sum))
         self._sum += unit
         cosine = overlap / length if length else 0.0
         return max(0.0, 1 - cosine), max(0.0, 1 - overlap / earlier)

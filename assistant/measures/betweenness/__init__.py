@@ -20,7 +20,9 @@ few sums of these products that is not zero, and a speaker's share is the terms 
 searches the graph for the pairs that have an end outside the circle.
 """
 
-from assistant.measures.betweenness.lanes import table
+import numpy as np
+
+from assistant.measures.betweenness.lanes import new_tables
 from assistant.measures.betweenness.outsiders import credit_outsiders
 from assistant.measures.betweenness.to_acts import credit_to_acts
 from assistant.measures.betweenness.to_tokens import credit_to_tokens
@@ -31,12 +33,15 @@ from assistant.measures.language import Floats, Tokens
 
 def speaker_betweenness(tokens: Tokens) -> Floats:
     """Each speaker's betweenness, normalised as networkx does it."""
+    # With the wordiest speakers first, `to_tokens` can pass over more of its work.
+    rank = np.argsort(np.argsort(-np.bincount(tokens.speaker), kind="stable"))
+    tokens = tokens._replace(speaker=rank[tokens.speaker])
     usage = usage_of(tokens)
-    credit = table(tokens.speakers)  # summed over lanes only at the end
+    [credit] = new_tables(tokens.speakers)  # summed over lanes only at the end
     credit_to_words(usage, credit)
     credit_to_acts(usage, credit)
     credit_to_tokens(usage, credit)
     scores: Floats = credit.sum(axis=1)
     if not usage.in_circle.all():
         scores += credit_outsiders(tokens, usage.in_circle)
-    return scores / ((tokens.nodes - 1) * (tokens.nodes - 2) / 2)
+    return scores[rank] / ((tokens.nodes - 1) * (tokens.nodes - 2) / 2)

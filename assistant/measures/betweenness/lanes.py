@@ -8,16 +8,20 @@ bounds-checked. LLVM fits the vectors to whatever registers the processor has.
 
 import operator
 from collections.abc import Callable
+from itertools import accumulate, pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import config, types
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from assistant.measures.language import Floats
 
-LANES = 32
+# Four registers, which leaves room for a few running sums. Cached kernels are keyed by `_FEATURES`.
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+LANES = 32 if "+avx512f" in _FEATURES else 16
 
 Lanes: TypeAlias = Any  # has no Python counterpart
 
@@ -27,11 +31,13 @@ _FUSED = ("contract",)  # lets a product and a sum become one instruction
 _CACHE_LINE = 64
 
 
-def table(rows: int) -> Floats:
-    """A table of zeros whose rows begin on cache lines."""
-    room = np.zeros(rows * LANES + _CACHE_LINE)
+def new_tables(*rows: int) -> list[Floats]:
+    """Tables of zeros, with so many rows each. Rows begin on cache lines."""
+    size = sum(rows) * LANES
+    room = np.zeros(size + _CACHE_LINE)
     skip = -room.ctypes.data % _CACHE_LINE // room.itemsize
-    return room[skip : skip + rows * LANES].reshape(rows, LANES)
+    whole = room[skip : skip + size].reshape(-1, LANES)
+    return [whole[first:stop] for first, stop in pairwise(accumulate(rows, initial=0))]
 
 
 class _LanesType(types.Type):  # type: ignore[misc]

@@ -18,7 +18,7 @@ word are in `to_words`.
 
 from typing import NamedTuple
 
-from assistant.measures.betweenness.lanes import LANES, Lanes, fill, put, row, table, where
+from assistant.measures.betweenness.lanes import LANES, Lanes, fill, new_tables, put, row, where
 from assistant.measures.betweenness.sparse import add, cells, clear, combine, deal, spread
 from assistant.measures.betweenness.usage import Usage, credit_third_speakers, onward
 from assistant.measures.compiled import helper, kernel
@@ -36,7 +36,7 @@ class _Tables(NamedTuple):
 
 def credit_to_acts(usage: Usage, credit: Floats) -> None:
     (speakers, words), acts = usage.uses.shape, len(usage.length)
-    _credit(usage, _Tables(*map(table, (1, words, speakers, acts, words, words))), credit)
+    _credit(usage, _Tables(*new_tables(1, words, speakers, acts, words, words)), credit)
 
 
 @kernel
@@ -84,8 +84,12 @@ def _from_own_acts(usage: Usage, t: int, first: int, tables: _Tables) -> Lanes:
 
         through = usage.length[a] * length
         total += 0.5 * through / (through + row(tables.act_meet, a))  # comes up in both orders
-        for x, times in cells(usage.words_of_act, a):
-            total += times * length / (length + row(tables.uses, x))
+
+    length = row(tables.length, 0)
+    for x in range(len(tables.uses)):
+        if usage.uses[t, x]:
+            in_b = row(tables.uses, x)
+            total += (usage.uses[t, x] - in_b) * length / (length + in_b)
     return total
 
 

@@ -17,11 +17,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assistant.measures.betweenness.lanes import LANES, Lanes, fill, put, row, table, where
+from assistant.measures.betweenness.lanes import LANES, Lanes, fill, new_tables, put, row, where
 from assistant.measures.betweenness.sparse import add, cells, clear, combine, spread
 from assistant.measures.betweenness.usage import Usage, credit_third_speakers, onward
 from assistant.measures.compiled import helper, kernel
-from assistant.measures.language import Flags, Floats, Integers
+from assistant.measures.language import Floats, Integers
 
 
 class _Tables(NamedTuple):
@@ -38,16 +38,21 @@ def credit_to_tokens(usage: Usage, credit: Floats) -> None:
     (speakers, words), acts = usage.uses.shape, len(usage.length)
     act = np.repeat(np.arange(acts), np.diff(usage.words_of_act.start))
     speaker = np.repeat(np.arange(speakers), np.diff(usage.first_act))[act]
-    # Words that everyone has said go last and together: their lanes are never far.
-    is_common = (np.diff(usage.speakers_of_word.start) == speakers)[usage.words_of_act.column]
-    order = np.argsort((2 * speaker + is_common).astype(np.uint16), kind="stable")
-    tables = _Tables(*map(table, (1, speakers, acts, words, speakers, words, words)))
-    _credit(usage, order, act, is_common, tables, credit)
+    # Only from the first speaker who never said w can pairs be far, so lanes go in that order.
+    far_from = np.logical_and.accumulate(usage.uses).sum(axis=0)[usage.words_of_act.column]
+    order = np.lexsort((far_from.astype(np.uint16), speaker.astype(np.uint16)))
+    tables = _Tables(*new_tables(1, speakers, acts, words, speakers, words, words))
+    _credit(usage, order, act, far_from, tables, credit)
 
 
 @kernel
 def _credit(
-    usage: Usage, order: Integers, act: Integers, is_common: Flags, tables: _Tables, credit: Floats
+    usage: Usage,
+    order: Integers,
+    act: Integers,
+    far_from: Integers,
+    tables: _Tables,
+    credit: Floats,
 ) -> None:
     for t in range(len(credit)):
         if not usage.in_circle[t]:
@@ -58,13 +63,13 @@ def _credit(
         for first in range(0, len(own), LANES):
             block = own[first : first + LANES]
             _count_uses(usage, block, act, tables)
-            may_be_far = t > 0 and not is_common[block[0]]
-            if may_be_far:
+            first_far = far_from[block[0]]
+            if first_far < t:
                 _count_links(usage, t, tables)
             for s in range(len(credit)):
                 if s != t and usage.in_circle[s] and usage.meet_speaker[s, t]:
-                    _from_speaker(usage, s, t, may_be_far, tables, credit)
-            if may_be_far:
+                    _from_speaker(usage, s, t, first_far <= s, tables, credit)
+            if first_far < t:
                 credit_third_speakers(usage, t, tables.worth, tables.speaker_uses, credit)
 
 
@@ -118,16 +123,20 @@ def _from_speaker(
 
     for a in range(usage.first_act[s], usage.first_act[s + 1]):
         to_w = s_uses + row(tables.act_uses, a)
-        near, via_t, has_far = fill(0), fill(0), False
+        near, via_t, new_to_t = fill(0), fill(0), 0.0
         for x, times in cells(usage.words_of_act, a):
             t_uses = usage.uses[t, x]
-            share = times / (to_w + t_uses + row(tables.word_uses, x))
-            near += share
-            via_t += t_uses * share
-            has_far |= not t_uses
+            if t_uses:
+                share = times / (to_w + t_uses + row(tables.word_uses, x))
+                near += share
+                via_t += t_uses * share
+            else:
+                new_to_t += times
+        if new_to_t:
+            near += new_to_t / to_w
         add(credit, s, tokens * s_uses * near)
         add(credit, t, tokens * via_t)
-        if may_be_far and has_far:
+        if may_be_far and new_to_t:
             far = _far(usage, a, t, unsaid, far_via_s, tables)
             add(credit, s, far * far_via_s)
             add(credit, t, far * (s_meets_t + usage.meet_act[t, a]))

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assistant.measures.betweenness.lanes import LANES, fill, put, row, table, where
+from assistant.measures.betweenness.lanes import LANES, fill, new_tables, put, row, where
 from assistant.measures.betweenness.sparse import add, cells, clear, deal, spread
 from assistant.measures.betweenness.usage import Usage, onward
 from assistant.measures.compiled import helper, kernel
@@ -39,7 +39,7 @@ class _Tables(NamedTuple):
 
 def credit_to_words(usage: Usage, credit: Floats) -> None:
     (speakers, words), acts = usage.uses.shape, len(usage.length)
-    tables = _Tables(*map(table, (speakers, acts, words, speakers, acts, speakers, acts)))
+    tables = _Tables(*new_tables(speakers, acts, words, speakers, acts, speakers, acts))
     said_in_circle = usage.uses[usage.in_circle].sum(axis=0) > 0
     _credit(usage, said_in_circle, np.flatnonzero(said_in_circle), tables, credit)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from assistant.measures.language import Integers, Tokens
 from assistant.speech.language import stop_words
-from assistant.speech.words import is_unspaced
+from assistant.speech.words import has_unspaced, is_unspaced
 
 LONG_WORD = 8  # letters; more than that say no more about a word
 
@@ -22,9 +22,9 @@ def terms_of(tokens: Tokens, words: list[str]) -> tuple[Integers, list[str]]:
     That is its word. But a Chinese character or a Thai syllable means little alone: it stands for
     itself and the next, if the two recur and neither is among the commonest, and otherwise for "".
     """
-    is_part = np.array([is_unspaced(word) and not _KANA.match(word) for word in words])
-    if not is_part.any():
+    if not has_unspaced("".join(words)):
         return tokens.word, words
+    is_part = np.array([is_unspaced(word) and not _KANA.match(word) for word in words])
     is_common = np.bincount(tokens.word) > max(8, 0.015 * len(tokens.word))
     usable = (is_part & ~is_common)[tokens.word]
     firsts = np.flatnonzero(usable[:-1] & usable[1:] & (np.diff(tokens.act) == 0))
