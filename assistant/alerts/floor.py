@@ -2,7 +2,6 @@
 
 from collections import Counter, deque
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import msgspec
 
@@ -20,7 +19,7 @@ _HELD, _HELD_SHARE = 30.0, 0.7  # seconds and share of the words at which the ot
 _LEAD_IN = 12  # fragments
 
 
-class Moment(NamedTuple):
+class Moment(msgspec.Struct, frozen=True, gc=False):
     clock: float  # seconds of talk
     time: float | None  # by the timestamps
     acts: int
@@ -60,9 +59,7 @@ class Floor:
         self.acts = self.words = self.openings = 0
         self.speaker: str | None = None
         self.hold: Hold | None = None  # the strongest one
-        self.recent: deque[Said] = deque(
-            maxlen=_KEPT_WINDOWS * WINDOW_ACTS
-        )  # each act's first fragment
+        self.recent: deque[Said] = deque(maxlen=_KEPT_WINDOWS * WINDOW_ACTS)  # one per act
         self.words_by: Counter[str] = Counter()
         self._window_starts: deque[Moment] = deque([self.now], maxlen=_KEPT_WINDOWS + 1)
         self._first_time: float | None = None
@@ -102,7 +99,8 @@ class Floor:
         if said.words >= SUBSTANTIAL and (
             not hold or 2 * hold.words < self.words - hold.start.words
         ):
-            start = self.now if fragment.start is None else self.now._replace(time=fragment.start)
+            time = self.time if fragment.start is None else fragment.start
+            start = Moment(self.clock, time, self.acts, self.words)
             self._holds[said.speaker] = Hold(said.speaker, start, list(self._latest))
         self._speak(fragment)
         self.openings += said.speaker != self.speaker and not self.is_held

@@ -7,6 +7,7 @@ is what keeps a run of "Yeah." from looking like one idea said many times.
 from collections import deque
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from assistant.encoders import MULTILINGUAL
@@ -38,9 +39,9 @@ class Echo(NamedTuple):
     repeats: int = 0  # points that restate an earlier one
 
 
-class _Point(NamedTuple):
+class _Point(msgspec.Struct, gc=False):
     vector: Vector
-    words: set[str]
+    words: tuple[str, ...]  # different ones
 
 
 class Ideas:
@@ -62,7 +63,7 @@ class Ideas:
         self._words.update(fragment.words[:_KEPT_WORDS])
         if len(self._words) >= _POINT_WORDS and len(self._points) < _MAX_POINTS:
             # A copy, because a view would keep its whole batch alive.
-            self._points.append(_Point(fragment.vector.copy(), self._words))
+            self._points.append(_Point(fragment.vector.copy(), tuple(self._words)))
 
     def close(self) -> None:
         earlier = [point for points in self._earlier for point in points]
@@ -87,4 +88,4 @@ def _echo(points: list[_Point], earlier: list[_Point], scale: _Scale) -> Echo:
 
 
 def _share_most_words(one: _Point, other: _Point) -> bool:
-    return 2 * len(one.words & other.words) > max(len(one.words), len(other.words))
+    return 2 * len(set(one.words).intersection(other.words)) > max(len(one.words), len(other.words))

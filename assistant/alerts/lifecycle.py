@@ -134,16 +134,17 @@ class Alerts:
         return alert.kind == Unheard.name and person not in self._scene.spoken
 
     def _raisings(self, *, at_window: bool) -> list[AlertEvent]:
+        window = self._window
         events = [
-            _event(alert, alert.window)
+            _event(alert, window)
             for kind in self._kinds.values()
-            if (at_window or not kind.needs_window) and (alert := self._raise(kind))
+            if (at_window or not kind.needs_window) and (alert := self._raise(kind, window))
         ]
         self._scene.spoken.clear()
         return events + self._clearings() if events else events  # one alert can replace another
 
-    def _raise(self, kind: Kind) -> Standing | None:
-        scene, window = self._scene, self._window
+    def _raise(self, kind: Kind, window: int) -> Standing | None:
+        scene = self._scene
         latest, count = self._raised.get(kind.name, (-kind.spacing - 1, 0))
         if scene.floor.acts < kind.warm_up * WINDOW_ACTS or window - latest < kind.spacing:
             return None

@@ -1,12 +1,11 @@
 """How different the talk after a line is from the talk before it."""
 
 from bisect import bisect_left
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.chapters.lines import Lines, Traits
+from assistant.chapters.lines import TRAITS, Lines, Traits
 
 Floats = NDArray[np.float32]
 
@@ -35,7 +34,7 @@ def features_of(lines: Lines, first: int, last: int, cues: Floats | None) -> Flo
     high = bisect_left(lines.positions, lines.positions[last - 1] + AHEAD)
     positions = np.array(lines.positions[low:high])
     vectors = np.array(lines.vectors[low:high], np.float32)
-    traits = np.fromiter(chain(*lines.traits[low:high]), np.float32).reshape(high - low, -1)
+    traits = np.asarray(lines.traits[low * TRAITS : high * TRAITS]).reshape(-1, TRAITS)
     weights = traits[:, _WEIGHT, None]
     at = np.arange(first - low, last - low)
     here = positions[at, None]
@@ -133,9 +132,8 @@ def _means(
     np.cumsum(sums, axis=0, out=sums)
     middle = sums[at, None]
     before, after = middle - sums[begins], sums[ends] - middle
-    return before[..., :-1] / (before[..., -1:] + _TINY), after[..., :-1] / (
-        after[..., -1:] + _TINY
-    )
+    before, after = (side[..., :-1] / (side[..., -1:] + _TINY) for side in (before, after))
+    return before, after
 
 
 def _cosines(one: Floats, other: Floats) -> Floats:

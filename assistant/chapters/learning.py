@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.chapters.features import CUES, Floats, features_of
-from assistant.chapters.lines import Lines, Traits
+from assistant.chapters.lines import TRAITS, Lines, Traits
 from assistant.chapters.model import DEPTH, Model
 
 _FOLDS = 4
@@ -35,9 +35,9 @@ class Example(NamedTuple):
 
     def untimed(self) -> Lines:
         bare = copy(self.lines)
-        bare.traits = [
-            Traits(*traits)._replace(pause=0.0, is_timed=False) for traits in bare.traits
-        ]
+        bare.traits = copy(bare.traits)
+        columns = [Traits._fields.index(name) for name in ("pause", "is_timed")]
+        np.asarray(bare.traits).reshape(-1, TRAITS)[:, columns] = 0
         return bare
 
 

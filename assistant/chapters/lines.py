@@ -1,6 +1,7 @@
 """What is kept of each utterance, to cut chapters by."""
 
 import math
+from array import array
 from collections import Counter
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ _LONG_WORD = 6  # letters
 _JUST_NOW, _LONG_AGO = 90.0, 300.0
 
 
-# A server keeps millions of lines and traits, which the garbage collector must not have to visit.
+# A server keeps millions of lines, which the garbage collector must not have to visit.
 class Line(msgspec.Struct, gc=False):
     speaker: str | None
     text: str
@@ -47,6 +48,9 @@ class Traits(NamedTuple):
     is_timed: float
 
 
+TRAITS = len(Traits._fields)
+
+
 class Lines:
     """Every line, and more about the full ones: those of three words or more.
 
@@ -62,7 +66,7 @@ class Lines:
         self.positions: list[float] = []
         self.speakers: list[str | None] = []
         self.vectors: list[Vector] = []
-        self.traits: list[tuple[float, ...]] = []  # each a `Traits`
+        self.traits = array("f")  # one `Traits` after another
 
         self._turns: Counter[str | None] = Counter()
         self._announcements: Counter[str | None] = Counter()
@@ -86,7 +90,7 @@ class Lines:
         if len(words) < _FEWEST_WORDS:
             self._short_lines += 1
         else:
-            self.traits.append(tuple(self._traits(speaker, text, words, is_timed)))
+            self.traits.extend(self._traits(speaker, text, words, seconds, is_timed))
             self.numbers.append(len(self.all))
             self.positions.append(self.position)
             self.speakers.append(speaker)
@@ -95,8 +99,9 @@ class Lines:
         self.all.append(Line(speaker, text, start, end, len(words)))
         self.position += seconds
 
-    def _traits(self, speaker: str | None, text: str, words: list[str], is_timed: bool) -> Traits:
-        seconds = speaking_time(words)
+    def _traits(
+        self, speaker: str | None, text: str, words: list[str], seconds: float, is_timed: bool
+    ) -> Traits:
         takes_turn = not self.speakers or self.speakers[-1] != speaker
         is_announcement = announces(text)
         self._turns[speaker] += takes_turn

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+
+import msgspec
 
 from assistant.speech.language import stop_words
 from assistant.speech.lexicon import FILLERS, OPENERS, TITLES, word_set
-from assistant.speech.words import is_unspaced, words_of
+from assistant.speech.words import UNSPACED_LETTERS, is_unspaced, words_of
 
-_LETTER = r"[^\W\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\uff66-\uff9f]"
+_LETTER = rf"[^\W{UNSPACED_LETTERS}]"
 _MARKS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
 _TOKEN = re.compile(
     r"(?P<numbered>\b[A-Z][a-z]*[A-Z][A-Za-z]* \d+(?:\.\d+)*\b)"  # "EIP 7702", "DevNet 4"
     rf"|(?P<word>(?:{_LETTER}|[{_MARKS}])+(?:[-./'’]{_LETTER}+)*)"  # "EIP-7702", "v1.2", "don't"
-    r"|(?P<unspaced>[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\uff66-\uff9f]+)"
+    rf"|(?P<unspaced>[{UNSPACED_LETTERS}]+)"
     r"|\S"
 )
 _ELISION = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell|sull|un)'|'s$", re.IGNORECASE)
@@ -43,7 +44,7 @@ _EMPTY = (FILLERS | OPENERS | TITLES) | word_set(
 )
 
 
-class Phrase(NamedTuple):
+class Phrase(msgspec.Struct, frozen=True, gc=False):
     key: tuple[str, ...]  # the same for "EIP-7702" and "eip 7702", and for "blob" and "blobs"
     words: tuple[str, ...]  # as written
     is_proper: bool  # has a digit, or a capital that no sentence's start explains

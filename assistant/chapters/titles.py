@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 from assistant.chapters.lines import Line
 from assistant.chapters.phrases import Phrase, phrases_of
@@ -34,19 +35,17 @@ class Titles:
         self._lines = lines
         self._language = language
         self._names = Names()
-        self._phrases: list[list[Phrase]] = []  # of each line
-        self._said_in: defaultdict[_Key, list[int]] = defaultdict(list)  # line numbers
+        self._phrases: list[tuple[Phrase, ...]] = []  # of each line
+        self._uses: Counter[_Key] = Counter()  # in the lines before `_counted`
+        self._counted = 0
         self._words_before = [0]
 
     def catch_up(self, people: Iterable[str]) -> int:
         """Take in new lines and people. Returns a number that rises when a name is learnt."""
         for person in people:
             self._names.add(person)
-        for number in range(len(self._phrases), len(self._lines)):
-            line = self._lines[number]
-            self._phrases.append(list(phrases_of(line.text, self._language)))
-            for phrase in self._phrases[number]:
-                self._said_in[phrase.key].append(number)
+        for line in self._lines[len(self._phrases) :]:
+            self._phrases.append(tuple(phrases_of(line.text, self._language)))
             self._words_before.append(self._words_before[-1] + line.words)
             for groups in _ADDRESSED.findall(line.text):
                 self._names.add("".join(groups))
@@ -55,27 +54,36 @@ class Titles:
     def title(self, first: int, last: int, known: int) -> str:
         """The title of lines `first` up to `last`, set against all the lines before `known`."""
         forms: defaultdict[_Key, list[Phrase]] = defaultdict(list)
-        for phrases in self._phrases[first:last]:
-            for phrase in phrases:
-                forms[phrase.key].append(phrase)
-        words = self._words_before
+        for phrase in self._between(first, last):
+            forms[phrase.key].append(phrase)
+        words, everywhere = self._words_before, self._uses_before(known)
         opening_end = bisect_left(words, words[first] + _OPENING_WORDS)
+        opening = {phrase.key for phrase in self._between(first, min(opening_end, last))}
         inside = words[last] - words[first]
         # Use elsewhere counts for less where there is much more of elsewhere.
         discount = min(1.0, 2 * inside / max(words[known] - inside, 1))
 
         scores: dict[_Key, float] = {}
         for key, uses in forms.items():
-            lines = self._said_in[key]
-            opens = lines[bisect_left(lines, first)] < opening_end
+            opens = key in opening
             if len(uses) > 1 or (opens and not is_unspaced(key[0])):
-                elsewhere = discount * (bisect_left(lines, known) - len(uses))
+                elsewhere = discount * (everywhere[key] - len(uses))
                 distinct = len(uses) / (len(uses) + elsewhere)
                 often = math.log(0.5 + len(uses))
                 scores[key] = often * distinct * _worth(uses) * (1.6 if opens else 1)
         title = ", ".join(self._best(scores, forms))
         is_lower_case = title.partition(" ")[0].islower() and title[:2].isalpha()
         return title[0].upper() + title[1:] if is_lower_case else title
+
+    def _between(self, first: int, last: int) -> Iterable[Phrase]:
+        return chain.from_iterable(self._phrases[first:last])
+
+    def _uses_before(self, line: int) -> Counter[_Key]:
+        """Chapters are titled in order, so the count seldom has to move far."""
+        self._uses.update(phrase.key for phrase in self._between(self._counted, line))
+        self._uses.subtract(phrase.key for phrase in self._between(line, self._counted))
+        self._counted = line
+        return self._uses
 
     def _best(self, scores: dict[_Key, float], forms: dict[_Key, list[Phrase]]) -> list[str]:
         chosen: list[str] = []
@@ -86,19 +94,15 @@ class Titles:
             if len(chosen) == _MOST_PHRASES or scores[key] < _WEAKEST * best:
                 break
             own_stems = {part[:_STEM] if part.isalpha() else part for part in key}
-            spellings = Counter(phrase.words for phrase in forms[key])
-            if not stems.isdisjoint(own_stems) or self._holds_a_name(spellings):
+            [(words, _)] = Counter(phrase.words for phrase in forms[key]).most_common(1)
+            if not stems.isdisjoint(own_stems) or any(map(self._names.is_name, words)):
                 continue
-            text = " ".join(spellings.most_common(1)[0][0])
+            text = " ".join(words)
             if sum(map(len, chosen)) + len(text) <= _MOST_CHARACTERS:
                 chosen.append(text)
                 stems |= own_stems | {part[-4:] for part in key if part[-4:].isdigit()}
                 best = max(best, scores[key])
         return chosen
-
-    def _holds_a_name(self, spellings: Counter[tuple[str, ...]]) -> bool:
-        words = spellings.most_common(1)[0][0]
-        return any(self._names.is_name(word) for word in words)
 
 
 def _worth(uses: list[Phrase]) -> float:

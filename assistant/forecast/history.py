@@ -67,7 +67,7 @@ class History:
         self._mentions = Mentions()
         self._steadiness = Steadiness()
         self._speakers: list[str] = []  # of the kept acts, as are the next three
-        self._words: list[list[str]] = []
+        self._words: list[tuple[str, ...]] = []
         self._rows = np.zeros((_KEPT, len(CHANNELS)))
         self._times = np.zeros((_KEPT, 2))
         self._older: dict[str, Floats] = {}  # sums up to the first kept act
@@ -81,7 +81,7 @@ class History:
         if fragment.opens:
             self._open(fragment)
         elif (place := fragment.act - self.acts + len(self._speakers)) >= 0:
-            words = self._words[place] = self._words[place][:MOST_WORDS] + fragment.words
+            words = self._words[place] = (*self._words[place][:MOST_WORDS], *fragment.words)
             self._rows[place, : len(CUES)] = cues_of(words, fragment.text)
             self._times[place, 1] = _time(fragment.end)
         if fragment.end is not None:
@@ -131,7 +131,7 @@ class History:
         self._rows[place] = (*cues, *order, pause > 1, pause < 0)
         self._times[place] = start, end
         self._speakers.append(fragment.speaker)
-        self._words.append(fragment.words[:MOST_WORDS])
+        self._words.append(tuple(fragment.words[:MOST_WORDS]))
         self._steadiness.update(fragment.speaker)
         self.acts += 1
 

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 
 def _any_of(*phrases: str, unspaced: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(phrases)})\b|{unspaced}")
+    # The lookahead spares trying every phrase again at the end of each word.
+    return re.compile(rf"\b(?! )(?:{'|'.join(phrases)})\b|{unspaced}")
 
 
 # At the start of a sentence, these leave little doubt.
@@ -67,7 +68,10 @@ _CONCLUDES = _any_of(
 )
 _PAUSES = re.compile(r"[,…] *(?:(?:like|um|uh|you know|maybe), *)?")
 
+_remembered = lru_cache(maxsize=16)  # chapters and alerts ask about each text, one after the other
 
+
+@_remembered
 def announces(text: str) -> bool:
     """Whether this opens the meeting or one of its items.
 
@@ -86,6 +90,7 @@ def starts_item(text: str) -> bool:
     return _STARTS_ITEM.search(_plain(text)) is not None
 
 
+@_remembered
 def invites(text: str) -> bool:
     """Whether this gives the floor to someone.
 
@@ -105,6 +110,6 @@ def concludes(text: str) -> bool:
     return _CONCLUDES.search(_plain(text)) is not None
 
 
-@lru_cache(maxsize=16)  # each text is asked about several times in a row
+@_remembered
 def _plain(text: str) -> str:
     return _PAUSES.sub(" ", text.lower().replace("’", "'"))

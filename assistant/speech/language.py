@@ -53,6 +53,7 @@ class LanguageDetector:
         self.language = "en"
         self._stretch: list[str] = []  # words not yet judged
         self._stretch_text = ""
+        self._letters = 0  # of other scripts, in the stretch
         self._words = 0
         self._other_words = 0  # in the stretches that do not look English
         self._sample = ""  # the first of those stretches
@@ -64,14 +65,15 @@ class LanguageDetector:
         if words := words_of(_NO_EVIDENCE.sub(" ", text)):
             self._stretch += words
             self._stretch_text += f"{text} "
-        letters = sum(len(word) for word in self._stretch if word[0] > _LAST_LATIN)
-        if len(self._stretch) < _STRETCH and letters < _OTHER_SCRIPT:
+            if not text.isascii():
+                self._letters += sum(len(word) for word in words if word[0] > _LAST_LATIN)
+        if len(self._stretch) < _STRETCH and self._letters < _OTHER_SCRIPT:
             return
         self._words += len(self._stretch)
         if sum(word in _ENGLISH for word in self._stretch) < _ENGLISH_SHARE * len(self._stretch):
             self._other_words += len(self._stretch)
             self._sample = (self._sample + self._stretch_text)[:_MOST_CHARS]
-        self._stretch, self._stretch_text = [], ""
+        self._stretch, self._stretch_text, self._letters = [], "", 0
 
         if self._other_words < self._words * (_TO_LEAVE if self.language == "en" else _TO_RETURN):
             self.language = "en"

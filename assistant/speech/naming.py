@@ -8,6 +8,8 @@ from assistant.speech.lexicon import OPENERS, TITLES, word_set
 from assistant.speech.words import is_unspaced
 
 _WORD = re.compile(r"[^\W\d_]+")
+_ASCII_WORD = re.compile("[a-z]+")
+_CAPITALISED = re.compile("[A-Z](?<![A-Za-z].)[A-Za-z]*")
 _AFFILIATION = re.compile(r"\s*[|@/,]\s*|\s+[-–—]\s+")  # as in "Jane Roe | Acme"
 _CAMEL = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
 _NOTETAKER = re.compile(
@@ -75,6 +77,8 @@ class Names:
         if self._unspaced and not text.isascii():
             parts += sorted((part for part in self._unspaced if part in text), key=text.find)
         groups = [self._bearers[part] for part in parts if part]
+        if not groups:
+            return []
         sure = {group[0] for group in groups if len(group) == 1}
         # "Alex Kim" names one person, whoever else is called Alex.
         return list(
@@ -149,10 +153,12 @@ def _parts_of(label: str) -> list[str]:
 def _candidates(text: str, known: dict[str, list[str]]) -> list[tuple[str, bool]]:
     """The words that could be names, folded, and whether each has a capital."""
     found = []
-    for match in _WORD.finditer(text):
+    # A word without a capital matters only if it is spelt just as a name is, which is rare.
+    is_plain = text.isascii() and known.keys().isdisjoint(_ASCII_WORD.findall(text.lower()))
+    for match in (_CAPITALISED if is_plain else _WORD).finditer(text):
         word = match[0]
         if word.islower() and word.isascii() and word not in known:
-            continue  # as nearly all are
+            continue
         capital = word[0].isupper()
         folded = word.lower() if word.isascii() else _fold(word)
         if folded in _NO_NAMES or not (capital or folded in known):

@@ -10,8 +10,10 @@ from collections.abc import Iterable
 from functools import cache
 from typing import cast
 
+UNSPACED_LETTERS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\uff66-\uff9f"
+
 _ASCII_WORD = re.compile(r"\w+(?:'\w+)*", re.ASCII)
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\uff66-\uff9f]")
+_UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
 
 
 def words_of(text: str) -> list[str]:
@@ -38,6 +40,10 @@ def placed_words(text: str) -> list[tuple[int, str]]:
 def is_unspaced(word: str) -> bool:
     """Whether a word is in a script that puts no spaces between words."""
     return word >= "\u0e00" and _UNSPACED.match(word) is not None
+
+
+def has_unspaced(text: str) -> bool:
+    return not text.isascii() and _UNSPACED.search(text) is not None
 
 
 def _fold(text: str) -> str:

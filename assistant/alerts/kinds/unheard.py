@@ -24,6 +24,8 @@ class Unheard(Kind):
         if floor.is_held or len(silences) > _AUDIENCE:
             return None
         patience = self.bar * max(len(silences), _SMALL_GROUP)
+        if not silences or floor.openings - next(iter(silences.values())).openings < patience:
+            return None  # as is usual
 
         def waited(person: str, part: float = 1.0) -> bool:
             since, openings = silences[person]
@@ -35,9 +37,8 @@ class Unheard(Kind):
                 return False
             return person not in scene.handovers.presenters and is_free(person)
 
-        if not any(map(is_missed, takewhile(waited, silences))) or scene.is_raised(
-            SideExchange.name
-        ):
+        is_explained = scene.is_raised(SideExchange.name)
+        if is_explained or not any(map(is_missed, takewhile(waited, silences))):
             return None
         # Those who would follow within minutes are counted in now.
         people = list(filter(is_missed, takewhile(lambda person: waited(person, 0.5), silences)))
