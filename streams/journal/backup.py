@@ -24,6 +24,10 @@ async def back_up(file: Path, data: Path | None = None, nats: str | None = None)
     """Write a backup with all that was acknowledged by now, and return its number of meetings.
 
     Servers go on meanwhile. An earlier backup is replaced only once the new one is whole.
+
+    Raises:
+        DamagedError: Some meetings are damaged. An earlier backup may be their last good copy, so
+            it stays, and the new one gets another name.
     """
     _check_replaceable(file, journal_file(data))
     async with open_journal(data, nats, read_only=True) as journal:
@@ -35,6 +39,13 @@ async def back_up(file: Path, data: Path | None = None, nats: str | None = None)
                 await asyncio.to_thread(_make_single_file, draft)
             else:
                 await asyncio.to_thread(_copy_file, journal_file(data), draft)
+            if damaged := sorted(journal.damaged | await _damaged_in(draft)):
+                _publish(draft, aside := file.with_name(f"{file.name}.damaged"))
+                raise DamagedError(
+                    "meeting_damaged",
+                    f"these meetings are damaged on disk: {', '.join(damaged)}. So {file} was left "
+                    f"as it was, and the backup is {aside}. Export what you need, and delete them",
+                )
             return await _count(draft)
 
 
@@ -62,13 +73,21 @@ async def _count(file: Path) -> int:
         return len(await journal.summaries())
 
 
+async def _damaged_in(file: Path) -> set[str]:
+    async with open_journal(file, read_only=True) as journal:
+        for summary in await journal.summaries():
+            async for _ in journal.read(summary.id, salvage=True):
+                pass
+        return journal.damaged
+
+
 async def _copy_meetings(source: Journal, target: Journal) -> None:
     for key in await source.note_keys():
         if not key.startswith(_OWN_NOTES):
             await target.set_note(key, await source.note(key))
     for summary in await source.summaries():
         claim = await target.claim(summary.id)
-        async for page in source.read(summary.id):
+        async for page in source.read(summary.id, salvage=True):
             if page.summary.incarnation != summary.incarnation:
                 break  # deleted and begun anew meanwhile
             page.summary = replace(page.summary, speakers=summary.speakers, job=None)
@@ -129,11 +148,15 @@ def _draft_of(path: Path) -> Iterator[Path]:
     draft.touch(mode=0o600, exist_ok=False)
     try:
         yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
+        _publish(draft, path)
     finally:
         database.remove(draft)
+
+
+def _publish(draft: Path, path: Path) -> None:
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    draft.replace(path)
 
 
 def _check_replaceable(file: Path, journal: Path) -> None:
@@ -146,6 +169,8 @@ def _check_replaceable(file: Path, journal: Path) -> None:
     with file.open("rb") as existing:
         if existing.read(len(_SQLITE_MARK)) != _SQLITE_MARK:
             raise InputError("invalid_backup", f"{file} exists and is no backup: choose a new name")
+    with suppress(sqlite3.Error):  # a damaged backup may go
+        database.connect(file, read_only=True).close()  # refuses another program's database
 
 
 def _check_whole(file: Path) -> None:

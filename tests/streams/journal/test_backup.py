@@ -5,12 +5,14 @@ import itertools
 import os
 import random
 import shutil
+import sqlite3
 import time
+from contextlib import closing, nullcontext
 
 import pytest
 
 from assistant import InputError
-from streams.journal import open_journal
+from streams.journal import DamagedError, open_journal
 from streams.journal.backup import back_up, restore
 from tests.streams.brokers import nats_nodes
 from tests.streams.journal.pages import page, read, store
@@ -86,7 +88,9 @@ async def test_nothing_good_is_replaced_by_mistake(tmp_path):
     async with open_journal(data) as journal:
         await store(journal, "m", [b"." * 2000] * 50)
     notes.write_text("Not a backup.")
-    for target in (notes, data / "journal.sqlite3", tmp_path / "missing" / "backup"):
+    with closing(sqlite3.connect(other := tmp_path / "other.db")) as db:
+        db.execute("CREATE TABLE recipes (name)")
+    for target in (notes, other, data / "journal.sqlite3", tmp_path / "missing" / "backup"):
         with pytest.raises(InputError):
             await back_up(target, data)
     await back_up(file, data)
@@ -100,3 +104,25 @@ async def test_nothing_good_is_replaced_by_mistake(tmp_path):
     assert notes.read_text() == "Not a backup."
     async with open_journal(data, read_only=True) as journal:
         assert (await read(journal, "m"))[-1] == page("m", 49, message=b"." * 2000)
+
+
+@pytest.mark.parametrize("on_nats", [False, True])
+async def test_a_damaged_meeting_does_not_replace_its_last_good_copy(tmp_path, on_nats):
+    data, file = tmp_path / "data", tmp_path / "nightly"
+    with nats_nodes(tmp_path) if on_nats else nullcontext((None, None)) as (_, url):
+        async with open_journal(data, url) as journal:
+            await store(journal, "hurt", [b"first", b"<second>", b"third"])
+        await back_up(file, data, url)
+        async with open_journal(data, url) as journal:
+            await store(journal, "later", [b"new"])
+            if on_nats:
+                await journal.connection.js.publish("meeting-assistant.journal.hurt", b"\xc1")
+        if not on_nats:
+            stored = data / "journal.sqlite3"
+            stored.write_bytes(stored.read_bytes().replace(b"<second>", b"<s3cond>"))
+        with pytest.raises(DamagedError, match=r"damaged on disk: hurt\..*nightly\.damaged"):
+            await back_up(file, data, url)
+    async with open_journal(file, read_only=True) as earlier:
+        assert len(await read(earlier, "hurt")) == 3
+    async with open_journal(tmp_path / "nightly.damaged", read_only=True) as latest:
+        assert len(await read(latest, "later")) == 1
