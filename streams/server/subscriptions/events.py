@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from websockets.frames import CloseCode
 
-from assistant.events import decode_event, encode_event, type_of
+from assistant.events import Event, decode_event, encode_event, type_of
 from streams.access.authority import meeting_deleted
 from streams.access.holder import TokenHolder, link_ended
 from streams.access.participant import shown_to
@@ -23,6 +23,7 @@ from streams.server.subscriptions.stored import stored_updates
 
 _ENDED_REMEMBERED = 1000  # in a cluster the same update can come twice
 _RETRY_SECONDS = 0.5
+_LARGE_EVENT_BYTES = 8192
 
 
 class Selection(NamedTuple):
@@ -34,7 +35,7 @@ class Selection(NamedTuple):
     def of(self, update: Update, skip: int) -> Iterator[bytes]:
         events: Iterable[bytes] = (update.events or [])[skip:]
         if holder := self.holder:
-            shown = (shown_to(holder, decode_event(event)) for event in events)
+            shown = (shown_to(holder, _decoded(event)) for event in events)
             events = (encode_event(event) for event in shown if event)
         return (event for event in events if self.types is None or type_of(event) in self.types)
 
@@ -175,3 +176,9 @@ def _encoded(update: Update, skip: int, selection: Selection, encode: Encode) ->
 
 
 _encoded_once = lru_cache(maxsize=8)(_encoded)  # however many subscribers want the same
+_decoded_once = lru_cache(maxsize=32)(decode_event)
+
+
+def _decoded(event: bytes) -> Event:
+    """A window or forecast of many people is large, and each of them wants their part of it."""
+    return _decoded_once(event) if len(event) > _LARGE_EVENT_BYTES else decode_event(event)
