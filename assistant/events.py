@@ -176,6 +176,7 @@ Event = (
 
 EVENT_TYPES = frozenset(kind.__struct_config__.tag for kind in Event.__args__)
 
+_TAG_START = len('{"type":"')
 _decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 encode_event = msgspec.json.Encoder().encode
 decode_event = _decoder.decode
@@ -187,4 +188,4 @@ def type_of(encoded: bytes) -> str:
     >>> type_of(encode_event(EndedEvent()))
     'ended'
     """
-    return encoded.split(b'"', 4)[3].decode()
+    return encoded[_TAG_START : encoded.find(b'"', _TAG_START)].decode()

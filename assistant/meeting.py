@@ -162,6 +162,8 @@ class Meeting:
 
     def transcript(self) -> list[Message]:
         """The messages that would have made this meeting without any correction."""
+        if any(isinstance(entry.sent, Dismiss) for entry in self._transcript.entries):
+            self._current()  # a correction may have given the dismissed alerts other ids
         return list(self._transcript.messages())
 
     def is_repeat(self, message: Message) -> bool:
@@ -273,10 +275,9 @@ class Meeting:
     def _take(self, analysis: Analysis, entry: Entry) -> list[Event]:
         if not entry.counts:
             return []
-        step = entry.step
-        if isinstance(step, Dismiss):
-            step = Dismiss(self._announcer.own_id(step.alert, analysis.standing()))
-        return analysis.take(step, entry.embedding[0] if entry.embedding else None)
+        if isinstance(entry.sent, Dismiss):
+            entry.alert = self._announcer.own_id(entry.sent.alert, analysis.standing())
+        return analysis.take(entry.step, entry.embedding[0] if entry.embedding else None)
 
     def _close_window(self, analysis: Analysis) -> list[Event]:
         is_news = analysis.window.index >= self._announcer.windows

@@ -54,6 +54,7 @@ class Entry(msgspec.Struct, eq=False, gc=False):
     embedding: Embedding | None = None
     retracted: bool = False
     position: int = 0
+    alert: str | None = None  # of a dismissal: the id under which the latest analysis raised it
 
     @property
     def counts(self) -> bool:
@@ -70,8 +71,10 @@ class Entry(msgspec.Struct, eq=False, gc=False):
     def step(self) -> Step:
         """The message as it would have been sent, had everything been known."""
         step, name = self.sent, self.speaker
-        if isinstance(step, Dismiss | End):
+        if isinstance(step, End):
             return step
+        if isinstance(step, Dismiss):
+            return replace(step, alert=self.alert or step.alert)
         if isinstance(step, Join) and self.identity:
             return replace(step, speaker=name, role=self.identity.person.role)
         return step if step.speaker == name else replace(step, speaker=name)

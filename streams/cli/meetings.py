@@ -1,7 +1,6 @@
 """`meetings`: list, export, delete, back up and restore what is stored."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,13 +9,13 @@ import click
 import msgspec
 
 from assistant.errors import InputError
-from assistant.messages import check_meeting_id, decode_message
+from assistant.messages import check_meeting_id
 from streams.cli.options import journal_options, setting, together
 from streams.terminal import data_output, printable, tell
 
 if TYPE_CHECKING:
     from streams.journal import Journal
-    from streams.journal.records import Summary
+    from streams.journal.records import Page, Summary
 
 _LISTED = (
     "id", "ended", "started_at", "updated_at", "seq", "utterances", "speakers",
@@ -81,15 +80,16 @@ def export(meeting: str, events: bool, messages: bool, data: Path | None, nats: 
     if events and messages:
         raise click.UsageError("choose --events or --messages, not both")
 
-    async def stored(journal: "Journal") -> AsyncIterator[bytes]:
-        async for page in journal.read(meeting, salvage=True):
+    async def as_stored(pages: AsyncIterator["Page"]) -> AsyncIterator[bytes]:
+        async for page in pages:
             for line in page.events if events else (entry.message for entry in page.entries):
                 yield line
 
     async def write(journal: "Journal") -> None:
         if not await journal.summary(check_meeting_id(meeting)):
             raise _missing(meeting)
-        lines = stored(journal) if events or messages else _corrected(stored(journal))
+        pages = journal.read(meeting, salvage=True)
+        lines = as_stored(pages) if events or messages else _corrected(pages)
         with data_output() as output:
             async for line in lines:
                 print(line.decode(errors="replace"), file=output)
@@ -150,14 +150,14 @@ def restore(file: Path, data: Path | None, nats: str | None) -> None:
         tell(f"The journal that was there is now {replaced}. Remove it if you do not need it.")
 
 
-async def _corrected(stored: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    from assistant.transcript import Transcript
+async def _corrected(pages: AsyncIterator["Page"]) -> AsyncIterator[bytes]:
+    from assistant.meeting import Meeting
+    from streams.hosting.loaded import restore_page
 
-    transcript = Transcript()
-    async for line in stored:
-        with suppress(InputError):  # it may refer to something that was lost
-            transcript.restore(decode_message(line), None)
-    for message in transcript.messages():
+    meeting = Meeting(graphs=False)
+    async for page in pages:
+        restore_page(meeting, page)
+    for message in meeting.transcript():
         yield msgspec.json.encode(message)
 
 

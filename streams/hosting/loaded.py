@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from assistant.meeting import Meeting
 from assistant.messages import decode_message
 from streams.hosting.shared_models import SharedModels
 from streams.journal import Journal
@@ -14,6 +15,12 @@ _T = TypeVar("_T")
 
 STORED_FLOAT = np.dtype("<f4")
 _ENTRIES_PER_TURN = 500  # on a worker thread
+
+
+def restore_page(meeting: Meeting, page: Page) -> None:
+    for entry in page.entries:
+        vector = np.frombuffer(entry.vector, STORED_FLOAT) if entry.vector else None
+        meeting.restore(decode_message(entry.message), vector, entry.events, page.encoder)
 
 
 class LoadedMeeting:
@@ -50,10 +57,7 @@ class LoadedMeeting:
 
     def _restore(self, pages: list[Page]) -> None:
         for page in pages:
-            for entry in page.entries:
-                vector = np.frombuffer(entry.vector, STORED_FLOAT) if entry.vector else None
-                message = decode_message(entry.message)
-                self._meeting.restore(message, vector, entry.events, page.encoder)
+            restore_page(self._meeting, page)
             self._remember(page)
 
     def _remember(self, page: Page) -> None:

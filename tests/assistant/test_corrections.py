@@ -133,6 +133,17 @@ def test_a_standing_alert_follows_a_rename_under_its_id_and_stays_dismissed():
     assert "dominating" not in {alert.kind for alert in meeting.state().alerts}
 
 
+def test_an_alert_stays_dismissed_in_a_transcript_that_raises_it_under_another_id():
+    talk = [*acts("B", 2), *acts("C", 2), *[Utterance("A", "And another thing to add here.")] * 200]
+    meeting = held(*talk)
+    [alert] = [alert for alert in meeting.state().alerts if alert.kind == "dominating"]
+    send(meeting, Dismiss(alert.id), *(Correct(f"#{n}", speaker="B") for n in range(5, 30)))
+    again = held(*meeting.transcript())
+    [episode] = [each for each in again.history().alerts if each.alert.kind == "dominating"]
+    assert episode.alert.id != alert.id
+    assert "dominating" not in {alert.kind for alert in again.state().alerts}
+
+
 def test_shares_include_the_last_partial_window():
     assert shares(held(*acts("A", 30), *acts("B", 9), End()))["B"] == 9 / 39
     assert shares(held(*acts("A", 3), *acts("B", 1), End()))["B"] == 0.25
