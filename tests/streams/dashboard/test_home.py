@@ -108,6 +108,14 @@ async def test_a_folder_gives_what_analyze_does(server, tabs, tmp_path_factory, 
     await expect(page.locator("#imports li")).to_have_count(1)
 
 
+async def test_files_wait_for_room_on_the_server(server, tabs, monkeypatch):
+    monkeypatch.setattr("streams.server.imports.jobs._MOST_RUNNING", 1)
+    tabs.expect_errors("429")
+    page = await home(server, tabs)
+    await page.locator("#file").set_input_files([captions(f"{n}.vtt", f"On {n}.") for n in "abc"])
+    await expect(page.locator("#imports .calm")).to_have_text(["Added."] * 3)
+
+
 async def test_a_bad_file_is_explained_and_a_choice_of_column_is_offered(server, tabs):
     page = await home(server, tabs)
     await page.evaluate(DROP, ["bad.jsonl", '{"speaker": "Ana", "text": ""}'])

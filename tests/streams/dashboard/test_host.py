@@ -227,6 +227,12 @@ async def test_those_who_only_wrote_in_the_chat_are_named_and_folded_away(server
     await expect(row(page, "Bo")).to_contain_text("1 chat message")
 
 
+async def test_the_logo_leads_home(server, tabs, m):
+    page = await host_page(server, tabs, m, demo()[:10])
+    await page.get_by_role("link", name="All meetings").click()
+    await expect(button(page, "Start a meeting")).to_be_visible()
+
+
 async def test_a_deleted_meeting_leaves_the_page(server, tabs, m):
     page = await host_page(server, tabs, m, demo()[:10])
     await server.call("DELETE", f"/v1/meetings/{m}")

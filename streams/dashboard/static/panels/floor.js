@@ -116,7 +116,7 @@ function row(person, scene, scale, isOpen) {
     h("span.so-far", {}, percent(person.share), unseen(" of all remarks.")),
     scene.windows.length
       ? lane(person, scale)
-      : h("span.tally", { style: { ...person.tint, "--part": person.acts / WINDOW } }),
+      : h("span.tally", { style: { ...person.tint, "--part": person.share } }),
     h(
       "span.next",
       {},

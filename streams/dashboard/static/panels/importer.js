@@ -144,7 +144,7 @@ export class Importer {
     this.#redraw();
   }
 
-  /** @param {Upload} upload */
+  /** @param {Upload} upload @returns {Promise<void>} */
   async #send(upload) {
     const { files, stop } = upload;
     const [{ file }] = files;
@@ -164,6 +164,10 @@ export class Importer {
       this.#uploads = this.#uploads.filter((other) => other !== upload);
       if (!isFollowing || !this.#isSending) this.follow();
     } catch (error) {
+      if (error instanceof Refusal && error.code === "too_many_imports") {
+        await new Promise((wake) => setTimeout(wake, POLL_MS));
+        return this.#send(upload);
+      }
       upload.problem = reasonFor(error);
     }
   }

@@ -43,7 +43,8 @@ export function controls(capture, plan, audio) {
           icon(paused ? "microphone" : "pause"),
           paused ? "Resume listening" : "Pause listening",
         ),
-      h("button", { "data-action": "listen" }, "Change"),
+      // Without a plan the sound comes from elsewhere, which this page cannot switch off.
+      h("button", { "data-action": "listen" }, plan ? "Change" : "Add a microphone"),
     ),
   ];
 }
@@ -99,7 +100,8 @@ export function tapping({ people }, audio) {
   return h(
     "div.chips",
     { role: "group", "aria-label": "Who is speaking", "data-key": "tap" },
-    h("small", {}, audio.voices ? "Wrong name? Tap who is speaking" : "Tap who is speaking"),
+    chips.length > 0 &&
+      h("small", {}, audio.voices ? "Wrong name? Tap who is speaking" : "Tap who is speaking"),
     chips,
     h("button.plain", { "data-action": "add" }, "Add someone"),
     audio.voices &&
