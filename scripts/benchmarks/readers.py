@@ -39,7 +39,9 @@ def measure() -> Iterator[Row]:
         took = [seconds(partial(parse_recordings, data, name), 3) for data in (small, large)]
         growth[name] = took[1] / took[0]
         peer, peer_name = _peer(name, small)
-        yield Row(f"Read 2,000 utterances: {name}", took[0], "s", peer and seconds(peer, 3), peer_name)
+        yield Row(
+            f"Read 2,000 utterances: {name}", took[0], "s", peer and seconds(peer, 3), peer_name
+        )
     worst = max(growth, key=growth.__getitem__)
     yield Row(f"Time for ten times the utterances, at worst ({worst})", growth[worst], "times")
 

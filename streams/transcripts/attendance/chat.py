@@ -16,6 +16,7 @@ _RECORDED = re.compile(rf"{_TIME}\t(?P<name>[^\t]{{1,200}}):(?:\t|$)(?P<to>)")
 _FROM_TO = {
     "From": "[Tt]o", "Von": "[Aa]n", "De": "a|à|para", "Da": "a", "Van": "aan|naar", "Od": "do",
     "От": "[Кк]ому", "開始": "終了|に", "발신자|시작": "수신자", "从|發自": "到|对|對",
+    "Från": "[Tt]ill", "Dari": "[Kk]e(?:pada)?", "Từ": "[Đđ]ến",
 }  # fmt: skip
 _SAVED = [
     re.compile(rf"{_TIME}\s++{form}\s?[:：](?:\s|$)")

@@ -56,6 +56,7 @@ def test_a_reaction_is_not_speech(reaction):
     [
         ("From", "to", "Everyone (in Meeting)", " (Direct Message)"),
         ("De", "para", "Todos", "(Privativamente)"),
+        ("Från", "till", "Alla", "(Direktmeddelande)"),
         ("От", "кому", "Все", "(Личное сообщение)"),
         ("開始", "終了", "皆様", "（ダイレクトメッセージ）"),
         ("발신자", "수신자", "모두에게", "(DM)"),
