@@ -61,10 +61,11 @@ async def _on_screen(client: "Client", meeting: str, console: "Console") -> None
 
     async def fetch() -> None:
         try:
-            view.state = await client.state(meeting)
-            latest = max(0, (view.state.utterances if view.state else 0) - _LINES_KEPT)
-            history = await _history(client, meeting, latest)
-            view.lines = history.lines if history else ()
+            view.state = state = await client.state(meeting)
+            if state:
+                latest = max(0, state.utterances - _LINES_KEPT)
+                history = await _history(client, meeting, latest, state.windows)
+                view.lines = history.lines if history else ()
         except ClientError as error:
             if error.code not in ("unreachable", "refused", *PASSING_ERRORS):
                 raise
@@ -84,14 +85,16 @@ async def _on_screen(client: "Client", meeting: str, console: "Console") -> None
             await asyncio.wait([listening], timeout=_FRAME_SECONDS)
     listening.result()
     if state := await client.state(meeting):
-        console.print(summary(state, await _history(client, meeting, 0), console.width))
+        console.print(summary(state, await _history(client, meeting), console.width))
 
 
-async def _history(client: "Client", meeting: str, lines_from: int) -> "History | None":
+async def _history(
+    client: "Client", meeting: str, lines_from: int = 0, windows_from: int = 0
+) -> "History | None":
     from streams.client import ClientError
 
     try:
-        return await client.history(meeting, lines_from=lines_from)
+        return await client.history(meeting, lines_from, windows_from)
     except ClientError as error:
         if error.code != "forbidden":  # as it is to a participant
             raise

@@ -67,11 +67,12 @@ class Client:
             return None
         return msgspec.json.decode(found, type=State)
 
-    async def history(self, meeting: str, lines_from: int = 0) -> "History":
-        """A meeting's corrected lines from one on, with its windows and alerts."""
+    async def history(self, meeting: str, lines_from: int = 0, windows_from: int = 0) -> "History":
+        """A meeting's corrected lines and its windows, each from a position on, and its alerts."""
         from assistant.state import History
 
-        path = f"/v1/meetings/{check_meeting_id(meeting)}/history?lines_from={lines_from}"
+        query = urlencode({"lines_from": lines_from, "windows_from": windows_from})
+        path = f"/v1/meetings/{check_meeting_id(meeting)}/history?{query}"
         return msgspec.json.decode(await self._connector().get(path), type=History)
 
     async def events(
