@@ -12,7 +12,7 @@ from assistant.errors import InputError
 from assistant.messages import check_meeting_id, clean_language, parse_json
 from streams.cli.inputs import Failures
 from streams.cli.options import client_options, setting, together
-from streams.cli.streaming import announce, arriving
+from streams.cli.streaming import announce, without_blocking
 from streams.terminal import tell
 from streams.transcripts.jsonl import bounded_lines
 from streams.transcripts.naming import meeting_id
@@ -130,7 +130,7 @@ async def _standard_input(fail: Callable[[str], None], *, then_end: bool) -> Asy
     from streams.sources.translators.frames import recogniser_error
 
     broken_off = False  # by a failure of the recogniser, with no speech since
-    async for number, line in arriving(enumerate(bounded_lines(sys.stdin.buffer), 1)):
+    async for number, line in without_blocking(enumerate(bounded_lines(sys.stdin.buffer), 1)):
         if not line.strip():
             continue
         try:

@@ -10,10 +10,11 @@ import click
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from assistant.errors import InputError
 from assistant.messages import Describe, End, Message
 from streams.cli.inputs import Failures, Inputs, input_options
 from streams.cli.options import client_options
-from streams.cli.streaming import announce, arriving
+from streams.cli.streaming import announce, without_blocking
 from streams.terminal import tell
 from streams.transcripts import ReadOptions, stream_messages
 
@@ -92,7 +93,9 @@ async def _standard_input(
     failures: Failures, language: str | None, *, end: bool
 ) -> AsyncIterator[Message]:
     is_first, ending = True, End()
-    async for message in arriving(stream_messages(sys.stdin.buffer, on_error=failures.fail)):
+    async for message in without_blocking(
+        stream_messages(sys.stdin.buffer, on_error=failures.fail)
+    ):
         if isinstance(message, End):
             ending = message
             break
@@ -102,6 +105,10 @@ async def _standard_input(
             yield Describe(language=language)
         is_first = False
         yield message
+    if is_first and failures.failures:
+        raise InputError(
+            "invalid_message", "no line was JSONL: name the format with --input-format"
+        )
     if end:
         yield ending
 

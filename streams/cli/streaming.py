@@ -9,7 +9,7 @@ from streams.terminal import tell
 _T = TypeVar("_T")
 
 
-async def arriving(reader: Iterator[_T]) -> AsyncIterator[_T]:
+async def without_blocking(reader: Iterator[_T]) -> AsyncIterator[_T]:
     """The items of a reader that blocks, such as one of standard input."""
     import asyncio
 

@@ -86,12 +86,16 @@ class Broker:
         secure = usual_port == _PORTS["mqtts"]
         if ca_file and not secure:
             raise InputError("invalid_setting", "--mqtt-ca needs an mqtts:// address")
+        try:
+            tls = ssl.create_default_context(cafile=ca_file) if secure else None
+        except ssl.SSLError:
+            raise InputError("invalid_setting", "--mqtt-ca holds no PEM certificate") from None
         return cls(
             host,
             port or usual_port,
             parts.username and unquote(parts.username),
             parts.password and unquote(parts.password),
-            ssl.create_default_context(cafile=ca_file) if secure else None,
+            tls,
         )
 
     @asynccontextmanager

@@ -8,7 +8,7 @@ import pytest
 from assistant import Correct, End, InputError, Join, Utterance, as_recorded
 from assistant.messages import Describe
 from streams.client.replay import Replay, send_each
-from tests.support import invented_utterances
+from tests.support import invented_utterances, run_command
 
 MONDAY, TUESDAY = invented_utterances(12), invented_utterances(12, seed=1)
 
@@ -105,3 +105,13 @@ async def test_a_refusal_is_told_while_the_input_is_quiet_and_ends_nothing(serve
     async with server.client().publisher("sync") as publisher:
         assert await send_each(publisher, arriving(), refusals.put_nowait) == 2
     assert await stored(server) == {"sync": (texts(MONDAY[:2]), False)}
+
+
+async def test_another_format_on_standard_input_makes_no_empty_meeting(server):
+    command = "replay", "-", "--speed", "max", "--url", server.url
+    text = "Ana: Shall we start?\nBo: Yes.\n"
+    refused = await asyncio.to_thread(run_command, *command, input=text)
+    assert "name the format with --input-format" in refused.stderr
+    assert await stored(server) == {}
+    await asyncio.to_thread(run_command, *command, "--input-format", "text", input=text)
+    assert await stored(server) == {"stdin": (["Shall we start?", "Yes."], True)}

@@ -244,3 +244,9 @@ def test_a_bad_address_is_refused_without_repeating_it(url):
     with pytest.raises(InputError, match="--mqtt takes") as refused:
         Broker.parse(url)
     assert "hunter2" not in str(refused.value)
+
+
+def test_a_wrong_certificate_file_is_named(tmp_path):
+    (tmp_path / "ca.pem").write_text("not a certificate")
+    with pytest.raises(InputError, match="--mqtt-ca holds no PEM"):
+        Broker.parse("mqtts://127.0.0.1", tmp_path / "ca.pem")
