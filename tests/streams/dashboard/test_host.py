@@ -227,6 +227,14 @@ async def test_those_who_only_wrote_in_the_chat_are_named_and_folded_away(server
     await expect(row(page, "Bo")).to_contain_text("1 chat message")
 
 
+async def test_someone_quiet_who_has_just_spoken_is_not_said_to_be_silent(server, tabs, m):
+    talk = [Utterance(NAMES[number % 2], "Let us go on.") for number in range(85)]
+    page = await host_page(server, tabs, m, [Utterance("Cy", "Good morning."), *talk])
+    await expect(row(page, "Cy")).to_contain_text("Quiet for 85 remarks")
+    await server.publish(m, [Utterance("Cy", "I agree with that.")])
+    await expect(row(page, "Cy")).to_contain_text("Quiet lately")
+
+
 async def test_the_logo_leads_home(server, tabs, m):
     page = await host_page(server, tabs, m, demo()[:10])
     await page.get_by_role("link", name="All meetings").click()

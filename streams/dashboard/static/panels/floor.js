@@ -138,6 +138,7 @@ function note(person, { state }) {
   if (isInChatOnly(person)) return counted(person.chats, "chat message");
   if (!person.words) return state.ended ? "Did not speak" : "Not heard yet";
   if (state.ended || !person.quiet) return counted(person.acts, "remark");
+  if (person.silent_acts < WINDOW) return "Quiet lately"; // they have just said a little
   const seconds = person.silent_seconds ?? 0;
   return `Quiet for ${seconds >= 90 ? duration(seconds) : counted(person.silent_acts, "remark")}`;
 }
