@@ -10,6 +10,13 @@ settings.register_profile("quick", derandomize=True, deadline=None, database=Non
 settings.load_profile("quick")
 
 
+def pytest_asyncio_loop_factories():
+    """Servers in the tests' own process run on the same kind of loop as a real one."""
+    from streams.server.process import new_loop
+
+    return {"loop": new_loop}
+
+
 @pytest.fixture(scope="session")
 def corpora():
     """The folder with the AMI archive, `ami/`, `icsi/` and `splits.json`."""

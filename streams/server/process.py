@@ -30,15 +30,22 @@ def serve_until_stopped(settings: Settings, when_ready: Callable[[str], Awaitabl
         if not task.cancelling():
             loop.call_soon_threadsafe(task.cancel)
 
-    # aiomqtt needs a selector loop. On Windows that is not the default, and allows 512 sockets.
-    loop_factory = asyncio.SelectorEventLoop if settings.mqtt else None
-    with asyncio.Runner(loop_factory=loop_factory) as runner:
+    with asyncio.Runner(loop_factory=lambda: new_loop(mqtt=bool(settings.mqtt))) as runner:
         loop = runner.get_loop()
         task = loop.create_task(main())
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, stop)
         with suppress(asyncio.CancelledError):
             loop.run_until_complete(task)
+
+
+def new_loop(*, mqtt: bool = True) -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        # aiomqtt needs a selector loop, which allows only 512 sockets there.
+        return asyncio.SelectorEventLoop() if mqtt else asyncio.ProactorEventLoop()
+    import uvloop
+
+    return uvloop.new_event_loop()
 
 
 def allow_many_sockets() -> None:
