@@ -5,14 +5,16 @@ many texts are packed into one matrix, and only attention, a twentieth of the wo
 separate texts. `packed_graph.py` writes the graph that takes these inputs.
 """
 
-import os
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from assistant.encoders.published import Published
+from assistant.encoders.sessions import Sessions
 from assistant.speech.fragment import Vector
 
 GRAPH, TOKENIZER, WORDS, POSITIONS = "graph.onnx", "tokenizer.json", "words.npy", "positions.npy"
@@ -22,14 +24,12 @@ HEADS = 12
 _PACK_TOKENS = 768  # enough to multiply at full speed, and a bound on working memory
 _TOKENIZE_TEXTS = 256
 _ENOUGH_CHARS = 4000  # ordinary text reaches the most tokens long before this
-_MAX_THREADS = 8  # the matrices are too small to share among more
 
 
 class MiniLM:
     """The model in a folder that `packed_graph.write_model` has filled."""
 
     def __init__(self, model: Published, folder: Path) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         self.name = model.name
@@ -40,18 +40,7 @@ class MiniLM:
         # Much of the model is this table. Mapped, only the words that are spoken get read.
         self._words: Vector = np.asarray(np.load(folder / WORDS, mmap_mode="r"))
         self._positions: Vector = np.load(folder / POSITIONS)
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = _threads()
-        # Workers wait busily only from one layer to the next, and never between calls. Any longer,
-        # and on a busy machine they take the core from the very thread that they are waiting for.
-        options.add_session_config_entry("session.intra_op.spin_duration_us", "20")
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_mem_pattern = False  # it would keep a plan for every shape ever seen
-        self._session = onnxruntime.InferenceSession(
-            str(folder / GRAPH), options, providers=["CPUExecutionProvider"]
-        )
+        self._sessions = Sessions(folder / GRAPH)
 
     def encode(self, texts: Sequence[str]) -> Vector:
         tokens = list(self.tokenize(texts))
@@ -72,28 +61,45 @@ class MiniLM:
                 yield np.array(encoding.ids, np.int32)
 
     def _embed(self, tokens: list[NDArray[np.int32]]) -> Vector:
-        lengths = np.array([len(ids) for ids in tokens])
-        starts = lengths.cumsum() - lengths
-        # Attention sees a grid of texts by places. A width in whole SIMD vectors keeps the order
-        # of its sums, and so every bit of a text's vector, the same in any company.
-        width = -(-int(lengths.max()) // 4) * 4
-        filled = np.arange(width) < lengths[:, None]
-        text, place = filled.nonzero()
-        token_at = starts[:, None] + np.arange(width) * filled
-        head = np.arange(HEADS)
-        queries = token_at[:, None, :] * (3 * HEADS) + head[:, None]
-        inputs = {
-            "embedded": self._words[np.concatenate(tokens)] + self._positions[place],
-            "queries": queries,
-            "keys": queries + HEADS,
-            "values": queries + 2 * HEADS,
-            "mask": np.where(filled, np.float32(0), np.float32("-inf"))[:, None, None],
-            "ungrid": (text[:, None] * HEADS + head) * width + place[:, None],
-        }
-        [hidden] = self._session.run(None, inputs)
-        sums: Vector = np.add.reduceat(hidden, starts)
+        lengths = tuple(map(len, tokens))
+        grid = _lone_grid(lengths) if len(lengths) == 1 else _grid(lengths)
+        embedded = self._words[np.concatenate(tokens)] + self._positions[grid.places]
+        hidden = self._sessions.run(grid.inputs | {"embedded": embedded})
+        sums: Vector = np.add.reduceat(hidden, grid.starts)
         sums /= np.linalg.norm(sums, axis=1, keepdims=True)
         return sums
+
+
+class _Grid(NamedTuple):
+    """How attention sees a pack: as a grid of texts by places."""
+
+    starts: NDArray[np.intp]  # of each text, among the tokens
+    places: NDArray[np.intp]  # of each token, in its text
+    inputs: dict[str, NDArray[Any]]
+
+
+def _grid(text_lengths: tuple[int, ...]) -> _Grid:
+    lengths = np.array(text_lengths)
+    starts = lengths.cumsum() - lengths
+    # A width in whole SIMD vectors keeps the order of attention's sums, and so every bit of a
+    # text's vector, the same in any company.
+    width = -(-max(text_lengths) // 4) * 4
+    filled = np.arange(width) < lengths[:, None]
+    text, place = filled.nonzero()
+    token_at = starts[:, None] + np.arange(width) * filled
+    head = np.arange(HEADS)
+    queries = token_at[:, None, :] * (3 * HEADS) + head[:, None]
+    inputs = {
+        "queries": queries,
+        "keys": queries + HEADS,
+        "values": queries + 2 * HEADS,
+        "mask": np.where(filled, np.float32(0), np.float32("-inf"))[:, None, None],
+        "ungrid": (text[:, None] * HEADS + head) * width + place[:, None],
+    }
+    return _Grid(starts, place, inputs)
+
+
+_lone_grid = lru_cache(maxsize=64)(_grid)  # live speech comes one text at a time
 
 
 def _head(text: str) -> str:
@@ -111,11 +117,3 @@ def _packs(lengths: list[int]) -> Iterator[list[int]]:
         pack.append(index)
     if pack:
         yield pack
-
-
-def _threads() -> int:
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    if asked.isdecimal() and int(asked):
-        return int(asked)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MAX_THREADS)
