@@ -1,12 +1,12 @@
 """Alerts: the few things in a meeting that are worth an interruption.
 
-`floor`, `group`, `handover` and `ideas` follow the meeting, each file in `kinds` says what to look
-for in them, `lifecycle` decides when that becomes an event, and `readers` puts it in words.
+`floor`, `group`, `handover` and `repetition` follow the meeting, each file in `kinds` says what to
+look for in them, `lifecycle` decides when that becomes an event, and `wording` puts it in words.
 """
 
 from assistant.alerts.lifecycle import Alerts
-from assistant.alerts.readers import TITLES, for_participant, worded
 from assistant.alerts.settings import AlertSettings, KindSettings, load_alert_settings
+from assistant.alerts.wording import TITLES, for_participant, worded
 
 __all__ = [
     "TITLES",

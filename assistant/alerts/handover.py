@@ -31,7 +31,7 @@ _LOOKING_BACK = re.compile(
 
 
 @dataclass(slots=True)
-class Turn:
+class GivenTurn:
     """The floor as someone was given it. It outlasts the questions that interrupt them."""
 
     start: Moment
@@ -50,7 +50,7 @@ class Handovers:
         self.presenters: set[str] = set()
         self._floor = floor
         self._group = group
-        self._turns: dict[str, Turn] = {}
+        self._turns: dict[str, GivenTurn] = {}
         self._judged: dict[str, Moment] = {}  # the start of each person's latest long hold
         self._chairing: Counter[str] = Counter()
         self._most_chairing = 0
@@ -75,10 +75,10 @@ class Handovers:
                 del self._turns[person]
             if not self.turn_of(person) and self._was_given(hold):
                 before = floor.words_by[person] - hold.words
-                self._turns[person] = Turn(hold.start, before, floor.clock)
+                self._turns[person] = GivenTurn(hold.start, before, floor.clock)
                 self.presenters.add(person)
 
-    def turn_of(self, person: str) -> Turn | None:
+    def turn_of(self, person: str) -> GivenTurn | None:
         turn = self._turns.get(person)
         return turn if turn and self._floor.clock - turn.last_heard < _LAPSES_AFTER else None
 
@@ -101,13 +101,13 @@ class Handovers:
             or self.is_chair(person)
         )
 
-    def is_still_theirs(self, person: str, turn: Turn) -> bool:
+    def is_still_theirs(self, person: str, turn: GivenTurn) -> bool:
         """Whether a turn is still mostly this person speaking, and has not become a discussion."""
         floor = self._floor
         own = floor.words_by[person] - turn.words_before
         return own >= STILL_THEIRS * (floor.words - turn.start.words)
 
-    def _is_over(self, person: str, turn: Turn) -> bool:
+    def _is_over(self, person: str, turn: GivenTurn) -> bool:
         """Or else one handover would excuse a talkative person for the rest of the meeting."""
         age = self._floor.clock - turn.start.clock
         return age > _LONGEST or (age > _WITH_QUESTIONS and not self.is_still_theirs(person, turn))

@@ -6,11 +6,11 @@ from functools import partial
 from assistant.alerts.floor import Floor
 from assistant.alerts.group import Group
 from assistant.alerts.handover import Handovers
-from assistant.alerts.ideas import Ideas
 from assistant.alerts.kinds.base import Kind, Scene, Standing
 from assistant.alerts.kinds.unheard import Unheard
-from assistant.alerts.readers import worded
+from assistant.alerts.repetition import Repetition
 from assistant.alerts.settings import AlertSettings
+from assistant.alerts.wording import worded
 from assistant.analysis.attendance import Attendance
 from assistant.chapters import Chapters
 from assistant.events import AlertEvent, ForecastEvent, WindowEvent
@@ -34,7 +34,7 @@ class Alerts:
         self._kinds = settings.build()
         floor = Floor()
         group = Group(attendance, floor)
-        self._scene = Scene(floor, group, Handovers(floor, group), Ideas(encoder), chapters)
+        self._scene = Scene(floor, group, Handovers(floor, group), Repetition(encoder), chapters)
         self._muted: dict[tuple[str | None, str | None], None] = {}  # in order
         self._raised: dict[str, tuple[int, int]] = {}  # kind: its latest window, and how many in it
         self._busy: set[_Subject] = set()  # of the standing alerts
@@ -55,7 +55,7 @@ class Alerts:
         scene.floor.update(fragment)
         scene.group.heard(fragment.speaker)
         scene.handovers.update(fragment)
-        scene.ideas.update(fragment)
+        scene.repetition.update(fragment)
         scene.spoken[fragment.speaker] = scene.spoken.get(fragment.speaker, 0) + len(fragment.words)
 
     def follow(self) -> list[AlertEvent]:
@@ -65,7 +65,7 @@ class Alerts:
     def review(self, window: WindowEvent, forecast: ForecastEvent) -> list[AlertEvent]:
         """Call as each window closes."""
         self._scene.floor.close_window()
-        self._scene.ideas.close()
+        self._scene.repetition.close()
         self._scene.forecast = forecast
         return self._clearings() + self._raisings(at_window=True)
 
@@ -148,19 +148,21 @@ class Alerts:
         latest, count = self._raised.get(kind.name, (-kind.spacing - 1, 0))
         if scene.floor.acts < kind.warm_up * WINDOW_ACTS or window - latest < kind.spacing:
             return None
-        finding = kind.find(scene, partial(self._is_free, kind))
-        if finding is None or not self._is_free(kind, None):
+        candidate = kind.find(scene, partial(self._is_free, kind))
+        if candidate is None or not self._is_free(kind, None):
             return None
-        subject = (kind.name, finding.people[0] if finding.people else None)
-        if finding.occasion is not None and self._occasions.get(subject) == finding.occasion:
+        subject = (kind.name, candidate.people[0] if candidate.people else None)
+        if candidate.occasion is not None and self._occasions.get(subject) == candidate.occasion:
             return None
         count = count + 1 if latest == window else 1
         name = f"{kind.name}-{window}-{count}"
-        alert = Standing(name, kind.name, window, finding.people, finding.since, scene.floor.now)
+        alert = Standing(
+            name, kind.name, window, candidate.people, candidate.since, scene.floor.now
+        )
         if (evidence := kind.check(scene, alert)) is None:
             return None
         alert.evidence = evidence
-        self._occasions[subject] = finding.occasion
+        self._occasions[subject] = candidate.occasion
         self._raised[kind.name] = window, count
         self._busy.update((kind.name, person) for person in alert.people or (None,))
         scene.standing.append(alert)

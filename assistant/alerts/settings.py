@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from assistant.alerts.kinds import KINDS
-from assistant.alerts.kinds.base import Bars, Kind
+from assistant.alerts.kinds.base import Kind, Thresholds
 from assistant.alerts.kinds.long_turn import LongTurn
 from assistant.errors import InputError
 
@@ -28,7 +28,7 @@ class KindSettings:
 
     def __post_init__(self) -> None:
         if self.sensitivity is not None:
-            _check_choice("sensitivity", self.sensitivity, Bars._fields)
+            _check_choice("sensitivity", self.sensitivity, Thresholds._fields)
         for name, windows in (("warm_up", self.warm_up), ("cool_down", self.cool_down)):
             if windows is not None and (type(windows) is not int or windows < 0):
                 raise _error(f"`{name}` must be a whole number of windows, not {windows!r}")
@@ -58,7 +58,7 @@ class AlertSettings:
         for kind, own in self.by_kind.items():
             if own.minutes is not None and kind != LongTurn.name:
                 raise _error(f"`minutes` belongs in [{LongTurn.name}], not in [{kind}]")
-        _check_choice("sensitivity", self.sensitivity, Bars._fields)
+        _check_choice("sensitivity", self.sensitivity, Thresholds._fields)
 
     def build(self) -> dict[str, Kind]:
         """The chosen kinds, in the order of their review."""
@@ -67,7 +67,7 @@ class AlertSettings:
     def _tuned(self, kind: type[Kind]) -> Kind:
         own = self.by_kind.get(kind.name, KindSettings())
         return kind(
-            bar=own.minutes or getattr(kind.bars, own.sensitivity or self.sensitivity),
+            threshold=own.minutes or getattr(kind.thresholds, own.sensitivity or self.sensitivity),
             warm_up=kind.default_warm_up if own.warm_up is None else own.warm_up,
             cool_down=kind.default_cool_down if own.cool_down is None else own.cool_down,
         )

@@ -8,7 +8,8 @@ from assistant.alerts.kinds.dominating import Dominating
 from assistant.alerts.kinds.going_quiet import GoingQuiet
 from assistant.evaluation.call_labels import Stretch
 from assistant.events import AlertEvent
-from assistant.limits import QUIET_SHARE, QUIET_WINDOWS, WINDOW_ACTS
+from assistant.forecast.examples import quiet_below
+from assistant.limits import QUIET_WINDOWS
 from assistant.messages import Utterance
 
 _ALLOWED = 600.0  # seconds of an invited turn
@@ -31,10 +32,10 @@ def judge_quiet(raised: Sequence[Raised], counts: Sequence[dict[str, int]]) -> C
     came_true: dict[tuple[int, str | None], bool] = {}
     for window, roster in enumerate(counts[:-QUIET_WINDOWS]):
         ahead = counts[window + 1 : window + 1 + QUIET_WINDOWS]
-        limit = QUIET_SHARE * QUIET_WINDOWS * WINDOW_ACTS / len(roster)
+        limit = quiet_below(len(roster))
         for person in roster:
             if all(person in later for later in ahead):  # leaving is not going quiet
-                came_true[window, person] = sum(later[person] for later in ahead) < limit
+                came_true[window, person] = bool(sum(later[person] for later in ahead) < limit)
 
     spells: dict[tuple[int, str | None], tuple[int, str | None]] = {}  # each case to its first
     for (window, who), is_true in came_true.items():

@@ -3,27 +3,27 @@
 import math
 from collections.abc import Sequence
 
+from assistant.speech.lexicon import word_set
 
-def _words(listing: str) -> frozenset[str]:
-    return frozenset(listing.split())
-
-
-_BACKCHANNELS = _words(
+# The shipped model learnt from these very lists, so they do not follow those of `lexicon`.
+_BACKCHANNELS = word_set(
     "yeah yes yep yup mm hmm mhm uh huh um hm oh ah okay ok kay right sure alright true exactly"
 )
-_FILLERS = _words("um uh er erm")
-_MARKERS = _words("okay ok kay right alright well now")
-_LINKS = _words("and so but because cause or then which that if the a to of")
-_ASKING = _words("what what's how why who where when do does did is are can could would should any")
-_YOU = _words("you your you're you've you'd you'll")
-_SELF = _words("i my me i'm i've i'll i'd")
-_CLOSING = _words("thank thanks questions question comments anything anybody anyone ahead")
-_PRESENTING = _words(
+_FILLERS = word_set("um uh er erm")
+_MARKERS = word_set("okay ok kay right alright well now")
+_LINKS = word_set("and so but because cause or then which that if the a to of")
+_ASKING = word_set(
+    "what what's how why who where when do does did is are can could would should any"
+)
+_YOU = word_set("you your you're you've you'd you'll")
+_SELF = word_set("i my me i'm i've i'll i'd")
+_CLOSING = word_set("thank thanks questions question comments anything anybody anyone ahead")
+_PRESENTING = word_set(
     "present presentation presentations slide slides agenda first second next findings method "
     "talk show explain here this these"
 )
-_DOUBTING = _words("maybe think could would might if like probably")
-_PLANNING = _words("i'll we'll let's going gonna our meeting start move")
+_DOUBTING = word_set("maybe think could would might if like probably")
+_PLANNING = word_set("i'll we'll let's going gonna our meeting start move")
 
 FORM = ("acts", "words", "substance", "length", "long", "question", "stop", "broken")
 WORDING = (

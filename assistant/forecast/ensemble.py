@@ -120,8 +120,7 @@ class _Tracker(History):
         return prediction.event(window.window, roster, view.rows, reasons)
 
     def reasons(self, forecast: ForecastEvent) -> dict[str, list[str]]:
-        leaving = set(self._attendance.leaving)
-        here = [name for name in self._attendance.present if name not in leaving]
+        here = list(filter(self._attendance.is_here, self._attendance.present))
         if not here:
             return {}
         view = self.view(here)

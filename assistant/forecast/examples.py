@@ -56,6 +56,6 @@ class Examples(NamedTuple):
         return np.where(ahead[:, -1] == UNKNOWN, UNKNOWN, is_quiet).astype(np.int8)
 
 
-def quiet_below(people: NDArray[np.integer]) -> NDArray[np.floating]:
+def quiet_below(people: int | NDArray[np.integer]) -> float | NDArray[np.floating]:
     """The number of acts, over the next three windows, under which someone counts as quiet."""
     return QUIET_SHARE * QUIET_WINDOWS * WINDOW_ACTS / people

@@ -136,7 +136,7 @@ class PaperForecaster(NamedTuple):
         shares, effects = self._shares(rows)
         chances = normalised(beta_binomial(shares, self.concentrations[:-1].astype(np.float32)))
         soon = normalised(beta_binomial(_soon(shares), self.concentrations[-1], _QUIET_ACTS))
-        is_quiet = np.arange(len(soon)) < quiet_below(np.array(len(shares)))
+        is_quiet = np.arange(len(soon)) < quiet_below(len(shares))
         return Prediction.of(shares, chances, soon[is_quiet].sum(axis=0)), effects
 
     def _shares(self, rows: Floats) -> tuple[Rows, Floats]:

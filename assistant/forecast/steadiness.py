@@ -22,7 +22,7 @@ _RIDGE = 0.4
 _KEEP = 0.99  # of the evidence, from block to block
 
 
-class _Outlook(NamedTuple):
+class _Snapshot(NamedTuple):
     """What was known at the end of a block."""
 
     leads: dict[str, tuple[float, float]]  # share so far less an even one; latest share less that
@@ -34,7 +34,7 @@ class Steadiness:
         self._counts: Counter[str] = Counter()
         self._latest: deque[str] = deque(maxlen=WINDOW_ACTS)
         self._acts = 0
-        self._outlooks: deque[_Outlook] = deque(maxlen=len(_HORIZON_OF_AGE))  # latest first
+        self._snapshots: deque[_Snapshot] = deque(maxlen=len(_HORIZON_OF_AGE))  # latest first
         # For each horizon: the three sums of squares, each lead times the outcome, and blocks.
         self._sums = np.zeros((len(_PRIORS), 6))
         self._unevenness = 0.0  # of single blocks, summed
@@ -50,7 +50,7 @@ class Steadiness:
             leads = self._leads()
             products = ((a * a, a * b, b * b) for a, b in leads.values())
             first, both, second = map(sum, zip(*products, strict=True))
-            self._outlooks.appendleft(_Outlook(leads, (first, both, second)))
+            self._snapshots.appendleft(_Snapshot(leads, (first, both, second)))
 
     def view(self, people: list[str]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Each person's fitted share at each horizon, and the figures that hold for the group."""
@@ -75,12 +75,12 @@ class Steadiness:
 
     def _learn(self, block: Counter[str]) -> None:
         news = [[0.0] * 6 for _ in _PRIORS]
-        for horizon, outlook in zip(_HORIZON_OF_AGE, self._outlooks, strict=False):
+        for horizon, snapshot in zip(_HORIZON_OF_AGE, self._snapshots, strict=False):
             sums = news[horizon]
-            for place, square in enumerate(outlook.squares):
+            for place, square in enumerate(snapshot.squares):
                 sums[place] += square
             for name, count in block.items():
-                first, second = outlook.leads.get(name, (0, 0))
+                first, second = snapshot.leads.get(name, (0, 0))
                 sums[3] += first * count / _BLOCK
                 sums[4] += second * count / _BLOCK
             sums[5] += 1

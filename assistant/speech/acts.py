@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from assistant.events import UtteranceEvent
+from assistant.speech.boundaries import Boundaries
 from assistant.speech.fragment import Fragment, Vector
 from assistant.speech.sentences import sentences_of
-from assistant.speech.voice import Voice
 from assistant.speech.words import words_of
 
 _SECONDS_A_WORD = 0.5  # unhurried, to guess the end of an utterance that has only a start
@@ -16,7 +16,7 @@ _Piece = tuple[bool, str, list[str]]  # whether it opens an act, its text and it
 
 @dataclass(slots=True)
 class _Speaker:
-    voice: Voice
+    boundaries: Boundaries
     act: int = 0  # their latest
     heard: int = 0  # words in the whole meeting when they last fell silent
     silent_since: float | None = None
@@ -43,7 +43,7 @@ class ActSplitter:
         else:
             speaker = self._speakers.get(name)
             if speaker is None:
-                speaker = self._speakers[name] = _Speaker(Voice(_from_first_word(said.text)))
+                speaker = self._speakers[name] = _Speaker(Boundaries(_from_first_word(said.text)))
             pieces = self._pieces(speaker, sentences, said.start)
 
         fragments = []
@@ -70,15 +70,15 @@ class ActSplitter:
     def _pieces(
         self, speaker: _Speaker, sentences: list[tuple[str, list[str]]], start: float | None
     ) -> list[_Piece]:
-        voice, since = speaker.voice, speaker.silent_since
+        boundaries, since = speaker.boundaries, speaker.silent_since
         text, words = sentences[0]
         pause = None if start is None or since is None else start - since
-        voice.resume(_from_first_word(text), words[0], pause, self._heard - speaker.heard)
+        boundaries.resume(_from_first_word(text), words[0], pause, self._heard - speaker.heard)
         pieces: list[_Piece] = []
         for text, words in sentences:
             if pieces:
-                voice.stop()
-            starts = voice.say(text, words)
+                boundaries.stop()
+            starts = boundaries.say(text, words)
             opens = bool(starts) and starts[0][0] == 0
             edges = [(0, 0), *starts[opens:], (len(words), len(text))]
             for (first, begin), (last, end) in pairwise(edges):
@@ -88,11 +88,11 @@ class ActSplitter:
 
 def holds_more_acts(text: str, most: int) -> bool:
     """Whether a text that stands alone is cut into more than `most` acts."""
-    voice, acts = Voice(_from_first_word(text)), 0
+    boundaries, acts = Boundaries(_from_first_word(text)), 0
     for sentence in sentences_of(text):
         if words := words_of(sentence):
-            acts += len(voice.say(sentence, words))
-            voice.stop()
+            acts += len(boundaries.say(sentence, words))
+            boundaries.stop()
             if acts > most:
                 return True
     return False

@@ -1,7 +1,6 @@
 """The unit that every measure is fed."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +22,3 @@ class Fragment:
     utterance: str  # id
     vector: Vector  # the whole utterance's embedding
     flow: float  # the whole utterance's forward flow
-
-
-class Listener(Protocol):
-    """Anything that follows a meeting fragment by fragment."""
-
-    def update(self, fragment: Fragment) -> None: ...

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from assistant.alerts.floor import Floor, Moment
 from assistant.alerts.group import Group
 from assistant.alerts.handover import Handovers
-from assistant.alerts.ideas import Ideas
+from assistant.alerts.repetition import Repetition
 from assistant.chapters import Chapters
 from assistant.events import ForecastEvent
 
@@ -16,7 +16,7 @@ Evidence = dict[str, float | str | None]
 IsFree = Callable[[str], bool]  # whether a person may have an alert of this kind now
 
 
-class Bars(NamedTuple):
+class Thresholds(NamedTuple):
     """What a kind must see at each sensitivity, in its own unit."""
 
     low: float
@@ -24,7 +24,7 @@ class Bars(NamedTuple):
     high: float
 
 
-class Finding(NamedTuple):
+class Candidate(NamedTuple):
     """A reason to raise an alert."""
 
     people: list[str]
@@ -52,7 +52,7 @@ class Scene:
     floor: Floor
     group: Group
     handovers: Handovers
-    ideas: Ideas
+    repetition: Repetition
     chapters: Chapters
     standing: list[Standing] = field(default_factory=list)
     spoken: dict[str, int] = field(default_factory=dict)  # words by each since the last check
@@ -73,19 +73,19 @@ class Kind(ABC):
     `find` is stricter than `check`, which keeps an alert from flickering.
     """
 
-    bar: float
+    threshold: float
     warm_up: int  # windows before its first alert
     cool_down: int  # windows after one clears before another about the same person, or the group
 
     name: ClassVar[str]
-    bars: ClassVar[Bars]
+    thresholds: ClassVar[Thresholds]
     default_warm_up: ClassVar[int]
     default_cool_down: ClassVar[int]
     spacing: ClassVar[int] = 0  # windows between its alerts, whoever they are about
     needs_window: ClassVar[bool] = False  # it is raised only as a window closes
 
     @abstractmethod
-    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
+    def find(self, scene: Scene, is_free: IsFree) -> Candidate | None:
         """What to raise, if anything."""
 
     @abstractmethod

@@ -1,7 +1,15 @@
 """One person holds a floor that nobody gave them."""
 
 from assistant.alerts.floor import Hold
-from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
+from assistant.alerts.kinds.base import (
+    Candidate,
+    Evidence,
+    IsFree,
+    Kind,
+    Scene,
+    Standing,
+    Thresholds,
+)
 
 SPEAKING, INTERRUPTED = 10, 30  # a hold's challenge: to raise an alert, and to clear it
 
@@ -11,25 +19,25 @@ _CLEAR_BELOW = 0.35
 
 
 class Dominating(Kind):
-    """The bar is a lead: 0 at an equal share of the words, 1 at all of them.
+    """The threshold is a lead: 0 at an equal share of the words, 1 at all of them.
 
     Words, because a listener's "Mm-hmm." is an act but takes nothing from the speaker.
     """
 
     name = "dominating"
-    bars = Bars(low=0.9, normal=0.8, high=0.7)
+    thresholds = Thresholds(low=0.9, normal=0.8, high=0.7)
     default_warm_up = 3
     default_cool_down = 25
 
-    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
+    def find(self, scene: Scene, is_free: IsFree) -> Candidate | None:
         hold = scene.floor.hold
         if hold is None or hold.challenge >= SPEAKING:
             return None
         seconds = scene.floor.clock - max(hold.start.clock, scene.group.company_since)
         if seconds < _SHORT or scene.handovers.is_entitled(hold.person) or not is_free(hold.person):
             return None
-        bar = self.bar - _LONG_ALLOWANCE * (seconds >= _LONG)
-        return Finding([hold.person], hold.start) if _lead(scene, hold) >= bar else None
+        threshold = self.threshold - _LONG_ALLOWANCE * (seconds >= _LONG)
+        return Candidate([hold.person], hold.start) if _lead(scene, hold) >= threshold else None
 
     def check(self, scene: Scene, alert: Standing) -> Evidence | None:
         floor, hold = scene.floor, scene.floor.hold

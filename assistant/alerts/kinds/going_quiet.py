@@ -4,7 +4,15 @@ from collections import Counter
 from itertools import groupby, islice
 
 from assistant.alerts.floor import SUBSTANTIAL, Said
-from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
+from assistant.alerts.kinds.base import (
+    Candidate,
+    Evidence,
+    IsFree,
+    Kind,
+    Scene,
+    Standing,
+    Thresholds,
+)
 from assistant.alerts.kinds.dominating import Dominating
 from assistant.alerts.kinds.side_exchange import SideExchange
 from assistant.alerts.kinds.unheard import Unheard
@@ -19,16 +27,16 @@ _STALE = 5 * WINDOW_ACTS
 
 
 class GoingQuiet(Kind):
-    """The bar is the forecast's `p_quiet`."""
+    """The threshold is the forecast's `p_quiet`."""
 
     name = "going_quiet"
-    bars = Bars(low=0.65, normal=0.5, high=0.4)
+    thresholds = Thresholds(low=0.65, normal=0.5, high=0.4)
     default_warm_up = 3
     default_cool_down = 40
     spacing = 10
     needs_window = True
 
-    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
+    def find(self, scene: Scene, is_free: IsFree) -> Candidate | None:
         since = scene.floor.windows_ago(_QUIET_WINDOWS)
         if since is None or scene.forecast is None or not _is_discussion(scene):
             return None
@@ -39,12 +47,14 @@ class GoingQuiet(Kind):
         likely = [
             person
             for person, turns in _turns(acts[:split]).items()
-            if turns >= _MIN_TURNS and person not in lately and chance.get(person, 0.0) >= self.bar
+            if turns >= _MIN_TURNS
+            and person not in lately
+            and chance.get(person, 0.0) >= self.threshold
         ]
         if not likely or lately.total() < _MIN_EXCHANGES:
             return None
         fading = [person for person in likely if is_free(person) and _is_same_item(scene, person)]
-        return Finding([max(fading, key=chance.__getitem__)], since) if fading else None
+        return Candidate([max(fading, key=chance.__getitem__)], since) if fading else None
 
     def check(self, scene: Scene, alert: Standing) -> Evidence | None:
         [person] = alert.people
@@ -54,7 +64,7 @@ class GoingQuiet(Kind):
         if any(other.kind == Unheard.name and person in other.people for other in scene.standing):
             return None  # that says more
         chance = scene.forecast.p_quiet.get(person, 0.0) if scene.forecast else 0.0
-        if chance < self.bar / 2:
+        if chance < self.threshold / 2:
             return None
         own = sum(act.speaker == person for act in islice(reversed(floor.recent), WINDOW_ACTS))
         return {

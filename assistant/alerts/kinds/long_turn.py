@@ -2,19 +2,27 @@
 
 from assistant.alerts.floor import Hold, Moment
 from assistant.alerts.handover import STILL_THEIRS
-from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
+from assistant.alerts.kinds.base import (
+    Candidate,
+    Evidence,
+    IsFree,
+    Kind,
+    Scene,
+    Standing,
+    Thresholds,
+)
 from assistant.alerts.kinds.dominating import SPEAKING
 
 
 class LongTurn(Kind):
-    """The bar is minutes. After questions, a turn is told of again at twice that, and so on."""
+    """The threshold is minutes. After questions, a turn is raised again at twice that."""
 
     name = "long_turn"
-    bars = Bars(low=15, normal=10, high=7)
+    thresholds = Thresholds(low=15, normal=10, high=7)
     default_warm_up = 0
     default_cool_down = 0
 
-    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
+    def find(self, scene: Scene, is_free: IsFree) -> Candidate | None:
         floor, hold = scene.floor, scene.floor.hold
         if hold is None or hold.challenge >= SPEAKING or not floor.is_held:
             return None
@@ -23,16 +31,16 @@ class LongTurn(Kind):
             return None
         # The clock leaves out long pauses, so it alone would make the notice late.
         talk = floor.clock - since.clock
-        periods = min(floor.seconds_since(since) or talk, 2 * talk) // (60 * self.bar)
+        periods = min(floor.seconds_since(since) or talk, 2 * talk) // (60 * self.threshold)
         if periods and scene.handovers.is_entitled(hold.person) and is_free(hold.person):
-            return Finding([hold.person], since, (since.acts, int(periods).bit_length()))
+            return Candidate([hold.person], since, (since.acts, int(periods).bit_length()))
         return None
 
     def check(self, scene: Scene, alert: Standing) -> Evidence | None:
         hold = scene.floor.hold
         if hold is None or hold.person != alert.people[0] or hold.start.acts > alert.raised.acts:
             return None
-        return {"limit_seconds": 60 * self.bar, **scene.span(alert.since)}
+        return {"limit_seconds": 60 * self.threshold, **scene.span(alert.since)}
 
     def excuses(self, scene: Scene, person: str) -> bool:
         return person not in scene.group or person in scene.group.chairs

@@ -4,7 +4,15 @@ from collections import Counter
 from itertools import islice, pairwise
 
 from assistant.alerts.floor import Said
-from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
+from assistant.alerts.kinds.base import (
+    Candidate,
+    Evidence,
+    IsFree,
+    Kind,
+    Scene,
+    Standing,
+    Thresholds,
+)
 from assistant.alerts.kinds.dominating import Dominating
 from assistant.limits import WINDOW_ACTS
 
@@ -16,16 +24,16 @@ _OTHERS_ACTS, _OTHERS_WORDS = 5, 30  # either, among the latest 20 acts, ends it
 
 
 class SideExchange(Kind):
-    """The bar is the pair's share of the acts."""
+    """The threshold is the pair's share of the acts."""
 
     name = "side_exchange"
-    bars = Bars(low=0.97, normal=0.93, high=0.85)
+    thresholds = Thresholds(low=0.97, normal=0.93, high=0.85)
     default_warm_up = _WINDOWS
     default_cool_down = 30
     spacing = 20
     needs_window = True
 
-    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
+    def find(self, scene: Scene, is_free: IsFree) -> Candidate | None:
         since = scene.floor.windows_ago(_WINDOWS)
         if since is None or len(scene.group) < _MIN_GROUP or scene.is_raised(Dominating.name):
             return None
@@ -35,7 +43,7 @@ class SideExchange(Kind):
             words[act.speaker] += act.words
         pair = [person for person, _ in words.most_common(2)]
         if (
-            _share(acts, pair) >= self.bar
+            _share(acts, pair) >= self.threshold
             and all(words[person] >= _MIN_WORD_SHARE * words.total() for person in pair)
             and _turns(acts, pair) >= _MIN_TURNS
             and _goes_on(scene, pair)
@@ -43,7 +51,7 @@ class SideExchange(Kind):
             # Questions to a presenter, or a chair going through the agenda, are for everyone.
             and not any(map(scene.handovers.is_entitled, pair))
         ):
-            return Finding(pair, since)
+            return Candidate(pair, since)
         return None
 
     def check(self, scene: Scene, alert: Standing) -> Evidence | None:

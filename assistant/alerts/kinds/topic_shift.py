@@ -1,7 +1,15 @@
 """A new chapter has begun."""
 
 from assistant.alerts.floor import SUBSTANTIAL
-from assistant.alerts.kinds.base import Bars, Evidence, Finding, IsFree, Kind, Scene, Standing
+from assistant.alerts.kinds.base import (
+    Candidate,
+    Evidence,
+    IsFree,
+    Kind,
+    Scene,
+    Standing,
+    Thresholds,
+)
 
 _NEWS = 150.0  # seconds of speech after a chapter's start in which it may be raised
 _STANDS = 60.0  # seconds
@@ -9,26 +17,26 @@ _BEFORE, _AFTER = 5, 2  # lines around a chapter's first in which it may have be
 
 
 class TopicShift(Kind):
-    """The bar is the chance that a chapter really began there.
+    """The threshold is the chance that a chapter really began there.
 
     A chair who has just opened an item needs no telling, and gets none but at `high`.
     """
 
     name = "topic_shift"
-    bars = Bars(low=0.8, normal=0.5, high=0.0)
+    thresholds = Thresholds(low=0.8, normal=0.5, high=0.0)
     default_warm_up = 3
     default_cool_down = 1
 
-    def find(self, scene: Scene, is_free: IsFree) -> Finding | None:
+    def find(self, scene: Scene, is_free: IsFree) -> Candidate | None:
         chapters = scene.chapters
         if not chapters.cuts:
             return None
         cut = chapters.cuts[-1]
-        if cut.chance < self.bar or chapters.position - cut.position > _NEWS:
+        if cut.chance < self.threshold or chapters.position - cut.position > _NEWS:
             return None
-        if self.bar > self.bars.high and _is_chairs_doing(scene, cut.line):
+        if self.threshold > self.thresholds.high and _is_chairs_doing(scene, cut.line):
             return None
-        return Finding([], scene.floor.now, cut.line)
+        return Candidate([], scene.floor.now, cut.line)
 
     def check(self, scene: Scene, alert: Standing) -> Evidence | None:
         if scene.floor.clock - alert.raised.clock > _STANDS:

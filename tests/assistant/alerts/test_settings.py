@@ -30,8 +30,8 @@ def test_a_kinds_table_overrides_the_general_sensitivity(load):
     settings = load(CLEAN)
     assert settings.by_kind == {"going_quiet": KindSettings("low", cool_down=0)}
     dominating, quiet = settings.build().values()
-    assert (dominating.bar, dominating.cool_down) == (dominating.bars.high, 25)
-    assert (quiet.bar, quiet.cool_down) == (quiet.bars.low, 0)
+    assert (dominating.threshold, dominating.cool_down) == (dominating.thresholds.high, 25)
+    assert (quiet.threshold, quiet.cool_down) == (quiet.thresholds.low, 0)
 
 
 def test_capitals_hyphens_and_a_windows_editor_change_nothing(load):
@@ -75,7 +75,7 @@ def test_a_file_that_cannot_be_read_is_an_input_error(load, tmp_path):
 def test_the_minutes_of_a_long_turn(tmp_path):
     file = tmp_path / "alerts.toml"
     file.write_text("[long_turn]\nminutes = 7.5")
-    assert load_alert_settings(file).build()["long_turn"].bar == 7.5
+    assert load_alert_settings(file).build()["long_turn"].threshold == 7.5
     for wrong in (
         "[long_turn]\nminutes = 0",
         "[long_turn]\nminutes = nan",

@@ -47,8 +47,8 @@ _WIDE_COMMAS = tuple("，、；：")
 _COMMAS = (*",;:،", *_WIDE_COMMAS)
 
 
-class Voice:
-    """How someone's speech is being written down, and where their last utterance left off."""
+class Boundaries:
+    """Finds one speaker's, from how their speech is written down and where it last left off."""
 
     def __init__(self, first: str) -> None:
         self._capitals = not first[0].islower()  # whether their sentences begin with one

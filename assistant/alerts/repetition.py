@@ -32,7 +32,7 @@ _USUAL_SCALE = _Scale(repeat=0.5, all_alike=0.3)
 _SCALES = {MULTILINGUAL: _Scale(repeat=0.58, all_alike=0.45)}
 
 
-class Echo(NamedTuple):
+class Repeats(NamedTuple):
     """How much of one window had been said before."""
 
     points: int = 0
@@ -44,12 +44,12 @@ class _Point(msgspec.Struct, gc=False):
     words: tuple[str, ...]  # different ones
 
 
-class Ideas:
+class Repetition:
     """Follows fragments and windows, in constant memory."""
 
     def __init__(self, encoder: str) -> None:
         self._scale = _SCALES.get(encoder, _USUAL_SCALE)
-        self.echoes: deque[Echo] = deque(maxlen=_MEMORY + 1)  # the latest window's is last
+        self.windows: deque[Repeats] = deque(maxlen=_MEMORY + 1)  # the latest window's is last
         self._earlier: deque[list[_Point]] = deque(maxlen=_MEMORY)
         self._points: list[_Point] = []
         self._utterance: str | None = None
@@ -67,14 +67,14 @@ class Ideas:
 
     def close(self) -> None:
         earlier = [point for points in self._earlier for point in points]
-        self.echoes.append(_echo(self._points, earlier, self._scale))
+        self.windows.append(_repeats(self._points, earlier, self._scale))
         self._earlier.append(self._points)
         self._points = []
 
 
-def _echo(points: list[_Point], earlier: list[_Point], scale: _Scale) -> Echo:
+def _repeats(points: list[_Point], earlier: list[_Point], scale: _Scale) -> Repeats:
     if not points or len(earlier) < _MIN_EARLIER:
-        return Echo()
+        return Repeats()
     new, old = (np.array([point.vector for point in group]) for group in (points, earlier))
     # Not a matrix product, which would wake BLAS's threads and leave them spinning.
     cosines = np.vecdot(new[:, None], old)
@@ -84,7 +84,7 @@ def _echo(points: list[_Point], earlier: list[_Point], scale: _Scale) -> Echo:
         # One narrow subject, or a language that the encoder cannot read: the words must agree too.
         nearest = (earlier[index] for index in cosines.argmax(axis=1))
         repeats &= list(map(_share_most_words, points, nearest))
-    return Echo(len(points), int(repeats.sum()))
+    return Repeats(len(points), int(repeats.sum()))
 
 
 def _share_most_words(one: _Point, other: _Point) -> bool:
