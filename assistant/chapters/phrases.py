@@ -39,6 +39,7 @@ _EMPTY = (FILLERS | OPENERS | TITLES) | word_set(
     "post posted explain explained propose proposed suggest decide decided consider expect "
     "include included added adding create created allow require provide help write read "
     "couldn didn doesn isn wasn wouldn done low high higher lower hard huge full multiple single "
+    "kick helping appreciate conversation potentially lately usual "
     "monday tuesday wednesday thursday friday audible mute muted audio please anybody "
     "bonsoir 東西 东西 問題 问题 事情 透過 通过 方式 部分 大家 知道 意思 事實 事实 會議 会议 会議"
 )
@@ -67,17 +68,24 @@ def phrases_of(text: str, language: str | None) -> Iterator[Phrase]:
             if kind == "unspaced":
                 yield from _unspaced_phrases(written, language)
             continue
+        # "d'euros" keeps its article inside a phrase, but "Ana's" loses its ending.
+        inner = (written,) if written.endswith(word.words[0]) else word.words
         run = [word] + [
-            Phrase(each.key + word.key, each.words + word.words, each.is_proper or word.is_proper)
+            Phrase(each.key + word.key, each.words + inner, each.is_proper or word.is_proper)
             for each in run[: _MOST_WORDS - 1]
             if word.key[0] not in each.key
         ]
         yield from run
 
 
+def without_elision(word: str) -> str:
+    """The word itself, where it was written as "l'euro" or "Ana's"."""
+    return _ELISION.sub("", word.replace("’", "'"))
+
+
 @lru_cache(maxsize=20_000)
 def _word(written: str, opens_sentence: bool, language: str | None) -> Phrase | None:
-    written = _ELISION.sub("", written.replace("’", "'"))
+    written = without_elision(written)
     folded = written.casefold()
     singular = folded[:-1] if len(folded) > 3 and folded[-1] == "s" else folded
     has_digit = any(map(str.isdigit, written))
@@ -107,7 +115,7 @@ def _unspaced_phrases(run: str, language: str | None) -> Iterator[Phrase]:
             continue
         for last in range(first + 1, min(first + _MOST_CHARACTERS, len(units))):
             pair = units[last - 1] + units[last]
-            if pair in stops or _HIRAGANA.search(pair) or _KATAKANA.search(pair):
+            if pair in stops or pair in _EMPTY or _HIRAGANA.search(pair) or _KATAKANA.search(pair):
                 break
             key = tuple(units[first : last + 1])
             if is_unspaced(unit) and unit not in stops and units[last] not in stops:

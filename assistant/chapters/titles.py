@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from assistant.chapters.lines import Line
-from assistant.chapters.phrases import Phrase, phrases_of
+from assistant.chapters.phrases import Phrase, phrases_of, without_elision
 from assistant.speech.naming import Names
 from assistant.speech.words import is_unspaced
 
@@ -66,7 +66,7 @@ class Titles:
         scores: dict[_Key, float] = {}
         for key, uses in forms.items():
             opens = key in opening
-            if len(uses) > 1 or (opens and not is_unspaced(key[0])):
+            if len(uses) > 1 or (opens and _may_be_said_once(key, inside)):
                 elsewhere = discount * (everywhere[key] - len(uses))
                 distinct = len(uses) / (len(uses) + elsewhere)
                 often = math.log(0.5 + len(uses))
@@ -95,14 +95,29 @@ class Titles:
                 break
             own_stems = {part[:_STEM] if part.isalpha() else part for part in key}
             [(words, _)] = Counter(phrase.words for phrase in forms[key]).most_common(1)
-            if not stems.isdisjoint(own_stems) or any(map(self._names.is_name, words)):
-                continue
             text = " ".join(words)
-            if sum(map(len, chosen)) + len(text) <= _MOST_CHARACTERS:
-                chosen.append(text)
+            if not stems.isdisjoint(own_stems) or any(_is_within(text, each) for each in chosen):
+                continue
+            if any(self._names.is_name(without_elision(word)) for word in words):
+                continue
+            fuller = [text if _is_within(other, text) else other for other in chosen]
+            fuller = list(dict.fromkeys([*fuller, text]))
+            if sum(map(len, fuller)) <= _MOST_CHARACTERS:
+                chosen = fuller
                 stems |= own_stems | {part[-4:] for part in key if part[-4:].isdigit()}
                 best = max(best, scores[key])
         return chosen
+
+
+def _may_be_said_once(key: _Key, chapter_words: int) -> bool:
+    """One plain word that never comes up again names nothing, unless there is little else yet."""
+    is_plain = len(key) == 1 and key[0].isalpha()
+    return not is_unspaced(key[0]) and (not is_plain or chapter_words <= _OPENING_WORDS)
+
+
+def _is_within(phrase: str, other: str) -> bool:
+    """As "DevNet" is in "DevNet 4", which shares no stem with it."""
+    return re.search(rf"\b{re.escape(phrase)}\b", other, re.IGNORECASE) is not None
 
 
 def _worth(uses: list[Phrase]) -> float:

@@ -145,6 +145,20 @@ class TestTitles:
         texts = ["Alors, euh, l'assurance chômage, voilà.", "Donc oui, pour l'assurance chômage."]
         assert title_of(*texts, language="fr") == "Assurance chômage"
 
+    def test_an_article_stays_inside_a_phrase_and_hides_no_name(self):
+        assert title_of(*["Des milliards d’euros."] * 3, language="fr") == "Milliards d’euros"
+        assert title_of(*["Le budget d'Ana."] * 3, language="fr") == "Budget"
+
+    def test_a_word_gives_way_to_its_numbered_form(self):
+        assert title_of(*["The DevNet is up."] * 5, *["Is it DevNet 7?"] * 2) == "DevNet 7"
+
+    def test_a_stray_word_names_no_stretch_of_small_talk(self):
+        assert title_of("Oh, the printer.") == "Printer"
+        assert title_of("Oh, the printer.", *["Okay, yeah, I think so."] * 20) == ""
+
+    def test_chinese_words_for_anything_at_all_are_no_titles(self):
+        assert title_of(*["東西，學校。", "東西。"] * 3, language="zh") == "學校"
+
     def test_chinese(self):
         texts = ["我們覺得開放資料很好。", "那個開放資料的問題。", "然後就是開放資料。"]
         assert title_of(*texts, language="zh") == "開放資料"
