@@ -21,6 +21,7 @@ from assistant.measures.graphs import Graphs
 from assistant.messages import Join, Leave, Message, Utterance
 from assistant.speech.acts import ActSplitter
 from assistant.speech.fragment import Fragment
+from assistant.speech.words import rough_word_count
 from assistant.transcript import Transcript
 from assistant.window import Window
 
@@ -101,7 +102,7 @@ def acts_in(messages: Iterable[Message]) -> tuple[Attendance, Iterator[Fragment]
             elif isinstance(step, Join | Utterance) and step.speaker is not None:
                 attendance.admit(step.speaker)
             if isinstance(step, Utterance):
-                start, end = clock.read(step.start, step.end, step.text.count(" ") + 1)
+                start, end = clock.read(step.start, step.end, rough_word_count(step.text))
                 said = UtteranceEvent(
                     id=step.id or "", speaker=step.speaker, text=step.text, start=start, end=end,
                     forward_flow=0, forward_flow_pairwise=0, acts=0, words=0,

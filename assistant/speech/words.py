@@ -30,6 +30,11 @@ def words_of(text: str) -> list[str]:
     return (_ASCII_WORD if folded.isascii() else _any_word()).findall(folded)
 
 
+def rough_word_count(text: str) -> int:
+    """About how many words a text has, at less cost than finding them."""
+    return text.count(" ") + 1 if text.isascii() else len(words_of(text))
+
+
 def placed_words(text: str) -> list[tuple[int, str]]:
     """Each word with the position in `text` at which it starts."""
     if text.isascii():

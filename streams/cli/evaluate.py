@@ -68,7 +68,8 @@ def evaluate(
         given, cache = load_ensemble(model) if model else None, open_cache(no_cache=no_cache)
         experiments = CorpusExperiments(open_corpora(corpora), workers, cache, given)
         for name in chosen:
-            _show(getattr(experiments, name)())
+            if not _show(getattr(experiments, name)()):
+                click.echo(f"Skipped `{name}`: {corpora} lacks the corpora for it", err=True)
     if _AUDIO in only:
         from streams.audio.evaluation.accuracy import tables
 
@@ -80,7 +81,11 @@ def evaluate(
         _show(tables(corpora, settings))
 
 
-def _show(tables: Iterable["Table"]) -> None:
+def _show(tables: Iterable["Table"]) -> bool:
+    """Print each table as it comes, and say whether there was any."""
+    shown = False
     for table in tables:
         if table.rows:  # or else its corpora are missing
             click.echo(f"{table}\n")
+            shown = True
+    return shown

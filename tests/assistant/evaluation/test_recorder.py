@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from assistant import Join, Rename, as_recorded
+from assistant import Join, Rename, Utterance, as_recorded
 from assistant.evaluation.baselines import DECAYS
-from assistant.evaluation.recorder import record
+from assistant.evaluation.recorder import acts_in, record
 from assistant.forecast import load_ensemble
 from assistant.forecast.examples import UNKNOWN
 from assistant.forecast.features import features_of
@@ -16,6 +16,11 @@ def test_a_model_is_trained_and_scored_on_what_it_is_served():
     predicted = load_ensemble().predict(examples.where(examples.acts % 20 == 0))
     served = np.concatenate(list(map(acts_of, forecasts_of(messages)[:-1])))
     assert predicted.acts == pytest.approx(served, abs=0.02)
+
+
+def test_a_long_turn_without_spaces_is_not_taken_for_milliseconds():
+    _, fragments = acts_in([Utterance("Ana", "我們今天討論預算" * 60, 0, 150, split=False)])
+    assert [fragment.end for fragment in fragments] == [150]
 
 
 def test_pooling_listeners_changes_nobodys_forecast():

@@ -112,6 +112,8 @@ def test_the_corpora_are_learnt_from_and_scored_through_the_cache(tmp_path, monk
     monkeypatch.delattr(training, "fit_network")
     assert invoke("evaluate", archive, "--only", "unseen").stdout == first
     assert first.count("| calls ") == 3
+    meetings.pop()
+    assert "Skipped `unseen`" in invoke("evaluate", archive, "--only", "unseen").stderr
 
 
 def test_evaluate_says_what_does_not_go_together(meeting, tmp_path):
