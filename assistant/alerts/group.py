@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assistant.alerts.floor import Floor, Moment
 from assistant.analysis.attendance import Attendance
-from assistant.speech.naming import is_notetaker
+from assistant.speech.naming import only_listens
 
 _LARGE = 9
 
@@ -30,7 +30,6 @@ class Group:
         self.chairs: set[str] = set()  # by role
         self._attendance = attendance
         self._floor = floor
-        self._bots: dict[str, bool] = {}
         for name in attendance.present:
             self.attend(name)
 
@@ -59,20 +58,17 @@ class Group:
 
     def attend(self, name: str) -> None:
         """Take note that someone came, went or was given a role."""
-        if name not in self._bots:
-            self._bots[name] = is_notetaker(name)
         is_here, role = self.is_here(name), self.role(name)
         if is_here and role == "chair":
             self.chairs.add(name)
         else:
             self.chairs.discard(name)
-        # A role says that it is a person, whatever the name.
-        only_listens = role == "observer" or (self._bots[name] and role is None)
-        if self._attendance.is_here(name) and not only_listens:
+        is_listener = only_listens(name, role)
+        if self._attendance.is_here(name) and not is_listener:
             self._expected.add(name)
         else:
             self._expected.discard(name)
-        if only_listens or not is_here:
+        if is_listener or not is_here:
             self.silences.pop(name, None)
         elif name not in self.silences:
             self.silences[name] = Silence(self._floor.now, self._floor.openings)

@@ -35,7 +35,7 @@ _WORDINGS = {
     "long_turn": _Wording(
         title="Time check",
         host="{who} has had the floor for {span}. Is the agenda still on time?",
-        passed="{who} has finished, after {span}.",
+        passed="Others are speaking now. {who} had the floor for {span}.",
         report="{who} had the floor for {span}.",
         public="The current speaker has had the floor for {span}.",
     ),

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Protocol
 
 from assistant.measures.balance import balance
-from assistant.speech.naming import is_notetaker
+from assistant.speech.naming import only_listens
 
 
 class Part(Protocol):
@@ -46,7 +46,7 @@ class SeriesMeeting:
         words: Counter[str] = Counter()
         chatted = set()
         for part in parts:
-            if part.words or not (part.role == "observer" or is_notetaker(part.name)):
+            if part.words or not only_listens(part.name, part.role):
                 words[name := aliases.get(part.name, part.name)] += part.words
                 chatted |= {name} if part.chats else set()
         return cls(title, date, seconds, dict(words), {n for n in chatted if not words[n]}, link)

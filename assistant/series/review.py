@@ -129,6 +129,6 @@ def _advice(meetings: Sequence[SeriesMeeting], never_heard: Sequence[object]) ->
         return "Let a different person lead each item."
     if never_heard:
         return "Ask those who come and never speak, beforehand, what they would like on the agenda."
-    if all((m.evenness or 1) < 0.6 for m in latest):
+    if all(m.evenness is not None and m.evenness < 0.6 for m in latest):
         return "On the item that matters most, go round the group once before the open discussion."
     return None

@@ -133,6 +133,11 @@ def is_notetaker(label: str) -> bool:
     return _NOTETAKER.search(label) is not None
 
 
+def only_listens(label: str, role: str | None) -> bool:
+    """Whether nobody expects them to speak. Any other role says that a "notetaker" is a person."""
+    return role == "observer" or (role is None and is_notetaker(label))
+
+
 @lru_cache(maxsize=256)
 def _alone(label: str) -> Names:
     names = Names()

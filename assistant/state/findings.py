@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from assistant.alerts.kinds.long_turn import LongTurn
 from assistant.alerts.wording import listed
 from assistant.state.headline import attendees, least_share
 from assistant.state.phrases import clock, counted, length, people, percent
@@ -31,7 +32,7 @@ def findings(state: State, history: History) -> tuple[list[str], str | None]:
     if state.acts < _FEWEST_ACTS or len(group) < 2:
         return [], None
     found = [
-        *_shares(state, group),
+        *_shares(state, history, group),
         *_unheard(group),
         *_silence(state, group),
         *_long_turn(state, history),
@@ -42,20 +43,27 @@ def findings(state: State, history: History) -> tuple[list[str], str | None]:
     return [finding.fact for finding in best], next((f.advice for f in best if f.advice), None)
 
 
-def _shares(state: State, group: list[Person]) -> Iterator[Finding]:
+def _shares(state: State, history: History, group: list[Person]) -> Iterator[Finding]:
     first, equal = group[0], state.equal_share or 1
     spoke = [person for person in group if person.words]
     lead = (least_share([first]) - equal) / (1 - equal) if equal < 1 else 0
     if lead >= 0.3:
-        expected = first.role in ("chair", "presenter")
+        presented = first.role == "presenter" or any(
+            (episode.alert.kind, episode.alert.speaker) == (LongTurn.name, first.name)
+            for episode in history.alerts
+        )
+        if presented:
+            advice = "Agree a time for each presentation, and keep part of it for questions."
+        elif len(group) > 2:
+            advice = "Open each item with a question, and hear two others before the usual speaker."
+        else:
+            advice = "Pause after each point, and ask what the other person makes of it."
         time = f", in {percent(first.time_share)} of the speaking time" if first.time_share else ""
         yield Finding(
-            lead / 2 if expected else 0.4 + lead / 2,
+            lead / 2 if first.role in ("chair", "presenter") else 0.4 + lead / 2,
             f"{first.name} said {percent(first.word_share)} of the words{time}. "
             f"An equal share among {state.group_size:,} would be {percent(equal)}.",
-            "Open each item with a question, and hear two answers before the usual voice comes in."
-            if len(group) > 2
-            else "Pause after each point, and ask what the other person makes of it.",
+            advice,
         )
     elif state.balance is not None and state.balance >= 0.75 and len(spoke) == len(group):
         least, most = percent(group[-1].word_share), percent(first.word_share)
@@ -103,17 +111,27 @@ def _unheard(group: list[Person]) -> Iterator[Finding]:
 
 def _silence(state: State, group: list[Person]) -> Iterator[Finding]:
     spoke = [person for person in group if person.words]
-    silences = [(person.silences[0], person) for person in spoke if person.silences]
-    if not silences or not state.time or len(spoke) > _DISCUSSION:
+    if not state.time or len(spoke) > _DISCUSSION:
         return
-    (start, end), person = max(silences, key=lambda found: found[0][1] - found[0][0])
-    if end - start >= max(_LONG_SILENCE_SECONDS, state.time / 3):
-        yield Finding(
-            0.3 + (end - start) / state.time / 2,
-            f"{person.name} did not speak for {length(end - start)}, "
-            f"from {clock(start)} to {clock(end)}.",
-            "Halfway through, ask by name for the view of anyone who has not spoken in a while.",
-        )
+    found = [
+        _silent_for(person, start, end, state.time)
+        for person in spoke
+        for start, end in person.silences
+        if end - start >= max(_LONG_SILENCE_SECONDS, state.time / 3)
+    ]
+    if found:
+        yield max(found, key=lambda finding: finding.weight)
+
+
+def _silent_for(person: Person, start: float, end: float, meeting_end: float) -> Finding:
+    advice = "Halfway through, ask by name for the view of anyone who has not spoken in a while."
+    span, part = length(end - start), (end - start) / meeting_end
+    if end < meeting_end:
+        fact = f"{person.name} did not speak for {span}, from {clock(start)} to {clock(end)}."
+        return Finding(0.3 + part / 2, fact, advice)
+    # Most transcripts do not say who left, so this may be someone who only came for one item.
+    fact = f"{person.name} was not heard in the last {span}, from {clock(start)} on."
+    return Finding(0.2 + part / 4, fact, advice)
 
 
 def _long_turn(state: State, history: History) -> Iterator[Finding]:
@@ -122,7 +140,7 @@ def _long_turn(state: State, history: History) -> Iterator[Finding]:
     if turn and turn.seconds and state.time and turn.seconds >= _LONG_TURN_SECONDS:
         yield Finding(
             0.3 + turn.seconds / state.time,
-            f"The longest turn lasted {length(turn.seconds)}: {turn.speaker}, "
+            f"The longest unbroken turn lasted {length(turn.seconds)}: {turn.speaker}, "
             f"from {clock(turn.start)} to {clock(turn.end)}.",
             "Send long updates round beforehand, and spend their time on questions.",
         )

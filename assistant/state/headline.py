@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from assistant.alerts.wording import listed
-from assistant.speech.naming import is_notetaker
+from assistant.speech.naming import only_listens
 from assistant.state.phrases import counted, people
 from assistant.state.types import Person, State
 
@@ -12,9 +12,7 @@ _MOST = 0.75
 
 def attendees(state: State) -> list[Person]:
     """Everyone who spoke or could have, those seen only in the chat too. Most words come first."""
-    could = (
-        p for p in state.people if p.words or not (p.role == "observer" or is_notetaker(p.name))
-    )
+    could = (p for p in state.people if p.words or not only_listens(p.name, p.role))
     return sorted(could, key=lambda person: -person.words)
 
 
@@ -25,7 +23,7 @@ def least_share(group: Sequence[Person]) -> float:
     return min(words, sum(times)) if times else words
 
 
-def main_voices(ranked: Sequence[Person]) -> Sequence[Person]:
+def _main_voices(ranked: Sequence[Person]) -> Sequence[Person]:
     """The fewest of the wordiest who did three quarters of the talking."""
     spoke = [person for person in ranked if person.words]
     return next((spoke[:n] for n in range(1, len(spoke)) if least_share(spoke[:n]) >= _MOST), spoke)
@@ -53,7 +51,7 @@ def overall(state: State) -> str:
         return f"{first.name} and {group[1].name} shared the floor"
     if all(0.5 <= share * size <= 2 for person in group for share in _shares(person)):
         return f"The floor was shared among all {size} people"
-    main = main_voices(group)
+    main = _main_voices(group)
     if len(main) == 2:
         return f"{listed([p.name for p in main])} did most of the talking, in a group of {size}"
     if len(main) <= size / 2:

@@ -7,7 +7,7 @@ from heapq import nlargest
 from math import sqrt
 
 from assistant.limits import QUIET_SHARE, QUIET_WINDOWS, WINDOW_ACTS
-from assistant.speech.naming import is_notetaker
+from assistant.speech.naming import only_listens
 from assistant.state.log import Log
 from assistant.state.types import Accuracy, Line, PastWindow, Person, Presence
 from assistant.transcript.roster import Identity
@@ -115,8 +115,7 @@ class Tally:
                 merged=[identity.name for identity in merged],
                 role=own.role,
                 present=part.here,
-                in_group=part.words > 0
-                or (attended and own.role != "observer" and not is_notetaker(name)),
+                in_group=part.words > 0 or (attended and not only_listens(name, own.role)),
                 acts=part.acts,
                 words=part.words,
                 turns=part.turns,
@@ -128,7 +127,7 @@ class Tally:
                 recent_acts=recent[name],
                 window_acts=lately[-1] if lately else 0,
                 lately=lately,
-                quiet=self._is_quiet(part, lately) and own.role != "observer",
+                quiet=self._is_quiet(part, lately) and not only_listens(name, own.role),
                 last_spoke=part.last_spoke,
                 silent_seconds=max(0.0, (self.time or 0) - part.quiet_since) if waiting else None,
                 silent_acts=self.acts - part.quiet_since_act,

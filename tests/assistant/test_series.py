@@ -56,3 +56,8 @@ def test_a_real_change_is_told_with_its_figures():
     assert found.never_heard == [("Di", 7)]
     assert review(earlier, [["Di", "Cy"]]).never_heard == []
     assert review(earlier[:3]).headline.startswith("It takes 5 meetings")
+
+
+def test_meetings_in_which_only_one_spoke_are_uneven():
+    lectures = [meeting(Ana=100, **{listener: 0}) for listener in ("Bo", "Cy", "Di")]
+    assert "go round the group" in review(lectures).advice

@@ -11,7 +11,7 @@ from assistant.alerts.kinds.base import (
     Standing,
     Thresholds,
 )
-from assistant.alerts.kinds.dominating import SPEAKING
+from assistant.alerts.kinds.dominating import SPEAKING, Dominating
 
 
 class LongTurn(Kind):
@@ -40,10 +40,21 @@ class LongTurn(Kind):
         hold = scene.floor.hold
         if hold is None or hold.person != alert.people[0] or hold.start.acts > alert.raised.acts:
             return None
+        if _is_replaced(scene, alert):
+            return None
         return {"limit_seconds": 60 * self.threshold, **scene.span(alert.since)}
 
     def excuses(self, scene: Scene, person: str) -> bool:
         return person not in scene.group or person in scene.group.chairs
+
+    def has_passed(self, scene: Scene, alert: Standing) -> bool:
+        return not _is_replaced(scene, alert)
+
+
+def _is_replaced(scene: Scene, alert: Standing) -> bool:
+    """Whether the speaker has gone on past their turn, and is now called dominating."""
+    later = (other for other in scene.standing if other.raised.words > alert.raised.words)
+    return any(other.kind == Dominating.name and other.people == alert.people for other in later)
 
 
 def _start(scene: Scene, hold: Hold) -> Moment | None:

@@ -75,7 +75,14 @@ def test_after_ten_minutes_the_host_is_told_the_time():
     raised, cleared = alerts_of(talk)
     assert (raised.kind, raised.evidence["over_seconds"]) == ("long_turn", 600)
     assert raised.message == "Ana has had the floor for 10 minutes. Is the agenda still on time?"
-    assert cleared.message == "Ana has finished, after 12 minutes."
+    assert cleared.message == "Others are speaking now. Ana had the floor for 12 minutes."
+
+
+def test_a_time_check_gives_way_when_its_speaker_is_called_dominating():
+    turn = ("B", "Ana, go ahead."), MONOLOGUE * 31, "B" * 10, MONOLOGUE * 5
+    *_, again, dominating, replaced = alerts_of(script(EVEN, *turn))
+    assert (again.kind, dominating.kind) == ("long_turn", "dominating")
+    assert (replaced.id, replaced.evidence["ended"]) == (again.id, "lapsed")
 
 
 def test_the_time_is_settable_and_needs_no_timestamps():

@@ -27,6 +27,7 @@ def names_of(labels):
     [
         ("zoe, are you there", ["Zoë Müller"]),
         ("Over to Mueller.", ["Zoë Müller"]),
+        ("Ask pKowalski.", ["pkowalski"]),
         ("Jane?", ["Roe, Jane"]),
         ("Will, go ahead.", ["Will Ode | Acme"]),
         ("Will it work? It will.", []),

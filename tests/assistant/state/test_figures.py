@@ -117,6 +117,31 @@ def test_those_in_the_chat_count_but_observers_and_notetakers_do_not():
     assert "watch the chat" in advice
 
 
+def found_in(*messages):
+    meeting = held(*messages, End())
+    return findings(meeting.state(), meeting.history())
+
+
+def test_someone_who_may_have_left_is_not_said_to_have_sat_silent():
+    others = [("Ana", 100, 60), ("Bo", 100, 60)] * 10
+    facts, _ = found_in(*talk(("Cy", 900, 60), *others))
+    assert "Cy was not heard in the last 20 minutes, from 1:00 on." in facts[1:]
+    facts, _ = found_in(*talk(("Cy", 900, 60), *others, ("Cy", 3, 2)))
+    assert facts[0] == "Cy did not speak for 20 minutes, from 1:00 to 21:00."
+
+
+def test_the_advice_about_an_invited_speaker_is_about_time():
+    questions = [("Bo", 4, 2), ("Ana", 100, 40), ("Cy", 4, 2), ("Ana", 100, 40)] * 9
+    _, advice = found_in(Utterance("Bo", "Ana, go ahead.", 0, 0), *talk(*questions))
+    assert advice == "Agree a time for each presentation, and keep part of it for questions."
+
+
+def test_a_role_shows_that_someone_named_like_a_notetaker_is_a_person():
+    said = talk(*[("A", 10, 4), ("B", 10, 4)] * 40)
+    state = held(Join("Jan Bot", role="presenter"), Join("Otter.ai"), *said).state()
+    assert [(p.in_group, p.quiet) for p in state.people[:2]] == [(True, True), (False, False)]
+
+
 def test_a_participants_review_is_about_them_alone():
     meeting = held(*talk(("Bo", 10, 5), ("Ana", 90, 600)), End())
     assert private_state(meeting.state(), "p1").review == [
