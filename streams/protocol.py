@@ -1,6 +1,6 @@
 """What both ends of a connection agree on, beyond messages and events."""
 
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Any
 
 import msgspec
@@ -9,13 +9,21 @@ from assistant.events import Event
 from assistant.messages import Message
 
 MAX_FRAME_BYTES = 2**20
-STATE_HEADER = "Meeting-State"  # in the ingest handshake: `new`, `live` or `ended`
-MEETING_HEADER = "Meeting-Id"  # in that handshake too: a room chooses the meeting
 
 # The message was fine and was not stored: send it again later.
 PASSING_ERRORS = frozenset(
     {"storage_full", "storage_unavailable", "shutting_down", "too_many_meetings"}
 )
+
+
+class Header(StrEnum):
+    """What a handshake says about the meeting."""
+
+    ID = "Meeting-Id"  # a room chooses it
+    STATE = "Meeting-State"  # `new`, `live` or `ended`
+    INCARNATION = "Meeting-Incarnation"
+    UTTERANCES = "Meeting-Utterances"
+    RECORDING = "Meeting-Recording"  # the fingerprint of the file that it came from
 
 
 class Close(IntEnum):

@@ -12,7 +12,7 @@ from websockets.frames import CloseCode
 
 from assistant.errors import InputError
 from streams.loopback import is_local
-from streams.protocol import Close
+from streams.protocol import Close, Header
 
 PATIENCE_SECONDS = 300
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 2.0
@@ -74,7 +74,7 @@ class Connector:
         if self.incarnation is not None:
             path = with_query(path, f"incarnation={self.incarnation}")
         connection = await self._connect(path)
-        told = connection.response and connection.response.headers.get("Meeting-Incarnation")
+        told = connection.response and connection.response.headers.get(Header.INCARNATION)
         if told and path.startswith("/v1/meetings/"):  # a room's meeting changes from call to call
             if self.incarnation not in (None, int(told)):
                 connection.transport.abort()

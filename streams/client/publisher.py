@@ -18,10 +18,9 @@ from assistant.messages import Message
 from streams.client.connector import ClientError, Connector, gone, with_query
 from streams.protocol import (
     MAX_FRAME_BYTES,
-    MEETING_HEADER,
     PASSING_ERRORS,
-    STATE_HEADER,
     Error,
+    Header,
     Reply,
 )
 
@@ -46,11 +45,11 @@ class Publisher:
         self.on_refusal: Callable[[ClientError], None] | None = None
         # Repeats are acknowledged even after the end, so nothing else would tell.
         headers = connection.response.headers if connection.response else Headers()
-        self.already_ended = headers.get(STATE_HEADER) == "ended"
-        self.is_new = headers.get(STATE_HEADER) == "new"
-        self.utterances = int(headers.get("Meeting-Utterances", 0))
-        self.recording = unquote(headers.get("Meeting-Recording", "")) or None
-        self.meeting = headers.get(MEETING_HEADER, "")
+        self.already_ended = headers.get(Header.STATE) == "ended"
+        self.is_new = headers.get(Header.STATE) == "new"
+        self.utterances = int(headers.get(Header.UTTERANCES, 0))
+        self.recording = unquote(headers.get(Header.RECORDING, "")) or None
+        self.meeting = headers.get(Header.ID, "")
         self._connector = connector
         self._path = path
         prefix = secrets.token_hex(6)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from streams.journal.records import Deletion, Summary
+from streams.protocol import Header
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,11 @@ class Status:
     def headers(self) -> dict[str, str]:
         """What a publisher is told in its handshake."""
         summary = self.summary
-        headers = {
-            "Meeting-State": "new" if summary is None else "ended" if summary.ended else "live",
-            "Meeting-Incarnation": str(self.incarnation),
-            "Meeting-Utterances": str(summary.utterances if summary else 0),
+        headers: dict[str, str] = {
+            Header.STATE: "new" if summary is None else "ended" if summary.ended else "live",
+            Header.INCARNATION: str(self.incarnation),
+            Header.UTTERANCES: str(summary.utterances if summary else 0),
         }
         if summary and summary.recording:
-            headers["Meeting-Recording"] = quote(summary.recording)
+            headers[Header.RECORDING] = quote(summary.recording)
         return headers

@@ -18,7 +18,7 @@ from streams.access.holder import TokenHolder
 from streams.access.tokens import Grant, Role
 from streams.journal import Status
 from streams.journal.records import Summary
-from streams.protocol import MAX_FRAME_BYTES, MEETING_HEADER
+from streams.protocol import MAX_FRAME_BYTES, Header
 from streams.server.connections.event_stream import EventStream
 from streams.server.connections.protocols import PROTOCOL
 from streams.server.connections.registry import RECONNECT_SECONDS, Terms
@@ -178,7 +178,7 @@ class RequestContext:
 
     async def state_headers(self, meeting: str) -> dict[str, str]:
         """Tell a publisher in the handshake which meeting it feeds, and how that stands."""
-        return {MEETING_HEADER: meeting, **(await self.status(meeting)).headers()}
+        return {Header.ID: meeting, **(await self.status(meeting)).headers()}
 
     async def accept(self, headers: Mapping[str, str] | None = None) -> Socket:
         """Complete a WebSocket's handshake."""

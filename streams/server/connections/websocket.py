@@ -47,7 +47,7 @@ class Socket(Connection):
                 yield message.get("bytes") or b"" if text is None else text
 
     def write(self, encoded: bytes) -> None:
-        if self._conn.state is State.OPEN and not self.transport.is_closing():
+        if self.open:
             self.transport.write(encoded)
 
     async def send(self, value: object) -> None:
