@@ -14,7 +14,8 @@ import click
 
 from assistant.errors import InputError
 from assistant.events import Event
-from assistant.messages import Describe, End, Message
+from assistant.messages import Describe, End, Message, Utterance
+from streams.audio.recording import is_recording
 from streams.cli.inputs import Inputs, input_options
 from streams.cli.options import analysis_options
 from streams.report.alias_file import read_aliases, with_aliases
@@ -85,6 +86,9 @@ def analyze(
     settings = [path for path in (aliases, alerts) if path]
     with Inputs(files, read_options, settings) as inputs:
         out = Output(None if str(output) == "-" else output, inputs.files + inputs.settings)
+        if any(map(is_recording, inputs.files)):
+            # A model that cannot be had must not waste a long transcription.
+            new_meeting("").embed([Describe(language=read_options.language), Utterance(None, "Hi")])
         if not names and (messages := inputs.arriving()):
             meeting = new_meeting("stdin")
             meeting.handle(Describe(language=read_options.language))

@@ -13,7 +13,7 @@ import click
 from assistant.errors import InputError
 from assistant.messages import Message
 from streams.audio.recording import group_recordings
-from streams.audio.settings import Progress, Report
+from streams.audio.settings import MAX_PEOPLE, Progress, Report
 from streams.cli.options import together
 from streams.terminal import tell
 from streams.transcripts import (
@@ -83,6 +83,11 @@ _options = together(
         "--attendees",
         type=click.Path(exists=True, dir_okay=False),
         help="Zoom's or Teams' attendance report, or a list of names, one on each line.",
+    ),
+    click.option(
+        "--people",
+        type=click.IntRange(1, MAX_PEOPLE),
+        help="For audio and video: how many people speak.  [default: as many as are heard]",
     ),
     click.option(
         "--speech-model",

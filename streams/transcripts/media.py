@@ -36,6 +36,7 @@ def transcribed(
     transcript.messages = transcribe(
         files,
         settings,
+        people=options.people,
         names=list(map(participant_name, names)) if len(files) > 1 else None,
         progress=progress or (lambda _: None),
         note=transcript.notes.append,

@@ -40,6 +40,7 @@ class ReadOptions:
     acts: Literal["sentences", "utterances"] | None = None  # what one dialogue act is
     language: str | None = None
     attendees: str | Path | None = None  # an attendance report, or a list of names
+    people: int | None = None  # how many speak in a shared recording
     speech_model: str | None = None
     voice_model: str | Path | None = None
 
@@ -70,9 +71,9 @@ def _invalid(name: str, value: object) -> ReadError:
     )
 
 
-# The rest name files on this computer.
+# Texts that name no file on this computer.
 QUERY_OPTIONS = tuple(
     each.name
     for each in fields(ReadOptions)
-    if each.name not in ("attendees", "speech_model", "voice_model")
+    if each.name not in ("attendees", "people", "speech_model", "voice_model")
 )

@@ -165,10 +165,7 @@ def _unnamed_note(said: list[Utterance]) -> list[str]:
     if not unnamed:
         return []
     if unnamed == len(said):
-        return [
-            "no speakers are named, so there is forward flow but no forecast: "
-            "export the transcript with speaker names to get one"
-        ]
+        return ["no speakers are named, so there is forward flow, but no shares or forecasts"]
     return [
         f"no speaker is named in {unnamed:,} of {len(said):,} utterances: "
         "those count towards forward flow, but not towards windows or forecasts"

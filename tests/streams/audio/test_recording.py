@@ -1,3 +1,4 @@
+import json
 from fractions import Fraction
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from tests.streams.audio.speech import (
     who_said,
     write_wav,
 )
-from tests.support import need_module
+from tests.support import need_module, run_command
 
 need_module("faster_whisper")
 
@@ -78,6 +79,14 @@ def test_a_telephones_recording_is_heard_with_progress(tmp_path):
     assert errors(heard, 6) < 0.2
     assert len({utterance.id for utterance in heard}) == len(heard)
     assert steps
+
+
+def test_a_head_count_bounds_the_voices(tmp_path):
+    path, settings = write_wav(tmp_path / "call.wav", tracks(3, 6).sum(0)), audio_settings()
+    models = "--speech-model", settings.speech_model, "--voice-model", settings.voice_model
+    lines = run_command("convert", path, "--people", "2", *models).stdout.splitlines()
+    said = [line for line in map(json.loads, lines) if "text" in line]
+    assert {line["speaker"] for line in said} == {"Voice 1", "Voice 2"}
 
 
 def test_without_a_voice_model_the_words_come_and_progress_says_so(tmp_path):
