@@ -139,6 +139,8 @@ class Tally:
         acts = QUIET_WINDOWS * WINDOW_ACTS
         if not (part.known and part.here and part.on_roster) or self.acts - part.came_at < acts:
             return False
+        if not self._windows:  # one long utterance has been heard, and its windows are still due
+            return False
         spoke_since = part.acts - part.windowed_acts
         equal = acts / self._windows[-1].group_size
         return sum(lately[-QUIET_WINDOWS:]) + spoke_since < QUIET_SHARE * equal

@@ -1,6 +1,7 @@
 from itertools import pairwise
 from math import sqrt
 
+import numpy as np
 import pytest
 
 from assistant import Chat, End, Join, Leave, Meeting, Role, Utterance, as_recorded
@@ -49,6 +50,12 @@ def test_totals_and_accuracy_equal_a_batch_calculation():
     assert accuracy.error == pytest.approx(sqrt(sum((o.acts - r) ** 2 for o, _, r in cases) / 15))
     plain = sqrt(sum((so_far - real) ** 2 for _, so_far, real in cases) / 15)
     assert accuracy.error_of_share_so_far == pytest.approx(plain)
+
+
+def test_the_state_can_be_read_before_a_long_utterances_windows_have_closed():
+    meeting = Meeting(graphs=False)
+    meeting.hear(Utterance("Ana", "It is fine. " * 80), np.ones(1, np.float32))
+    assert (meeting.state().acts, meeting.state().windows) == (80, 0)
 
 
 def test_an_aside_does_not_end_a_turn_but_a_reply_does():
