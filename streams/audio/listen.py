@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 from msgspec import UNSET
 from rich.console import Console
 
+from assistant.errors import InputError
 from assistant.messages import Describe, End, check_meeting_id
 from streams.audio import microphone
 from streams.audio.protocol import AudioQuery, Error, Status
@@ -116,13 +117,24 @@ def listen_until_stopped(options: Options) -> None:
         series=options.series or UNSET,
         language=options.language or UNSET,
     )
-    source = AudioQuery(
+    asyncio.run(_listen(options, meeting, facts, _sources(options)))
+
+
+def _sources(options: Options) -> list[tuple[dict[str, Any], AudioQuery]]:
+    """Each input and whose sound it has. Without PortAudio there is none, and the page listens."""
+    try:
+        device = microphone.find_device(options.device)
+    except InputError as error:
+        if error.code != "no_portaudio" or options.device or options.speaker or options.people:
+            raise
+        return []
+    query = AudioQuery(
         options.speaker, "tab" if options.me else "microphone", people=options.people
     )
-    inputs = [(microphone.find_device(options.device), source)]
+    sources = [(device, query)]
     if options.me:
-        inputs.append((microphone.find_device(None), AudioQuery(options.me)))
-    asyncio.run(_listen(options, meeting, facts, inputs))
+        sources.append((microphone.find_device(None), AudioQuery(options.me)))
+    return sources
 
 
 async def _listen(
@@ -153,21 +165,21 @@ async def _listen(
                 capture.enter_context(microphone.capturing(each.device, each.deliver))
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, interrupt)
-            devices = " and ".join(each.device["name"] for each in inputs)
-            notices.say(f"Listening to {devices}. Tell everyone that you are. Ctrl-C stops.")
+            notices.say(_opening(inputs))
             notices.say(f"The dashboard is at {page}")
             if not options.no_browser:
                 open_page(page)
             showing = asyncio.create_task(_show(client, meeting))
-            sending = asyncio.gather(*(each.sender.run(notices.report) for each in inputs))
-            sending.add_done_callback(lambda _: interrupted.set())
+            sending = [asyncio.create_task(each.sender.run(notices.report)) for each in inputs]
+            hearing = asyncio.gather(*sending or [showing])
+            hearing.add_done_callback(lambda _: interrupted.set())
             await interrupted.wait()
 
-        if not sending.done():
+        if not hearing.done():
             notices.say("Finishing what was heard.")
             for each in inputs:
                 each.sender.stop()
-            await sending
+            await asyncio.gather(*sending)
             if options.meeting:
                 await asyncio.wait([showing], timeout=0.5)  # for the last events
                 return
@@ -175,7 +187,7 @@ async def _listen(
                 await publisher.send(End())
             await showing
         else:
-            await sending
+            await hearing
             await showing
             if served:
                 notices.say("The meeting has ended. Its report stays there until you press Ctrl-C.")
@@ -183,6 +195,16 @@ async def _listen(
                 await interrupted.wait()
         if served:
             notices.say(f"To see it again, run `meeting-assistant serve` and open {page}")
+
+
+def _opening(inputs: list[_Input]) -> str:
+    if not inputs:
+        return (
+            "Press Listen on the dashboard, and the browser will use your microphone. "
+            "To have it start by itself, install PortAudio (libportaudio2). Ctrl-C stops."
+        )
+    devices = " and ".join(each.device["name"] for each in inputs)
+    return f"Listening to {devices}. Tell everyone that you are. Ctrl-C stops."
 
 
 async def _show(client: Client, meeting: str) -> None:

@@ -74,7 +74,7 @@ def _library() -> Any:
         import sounddevice
     except (ImportError, OSError) as error:
         raise InputError(
-            "no_microphone",
+            "no_portaudio",
             f"cannot use microphones ({error}). On Debian or Ubuntu, install libportaudio2.",
         ) from None
     return sounddevice

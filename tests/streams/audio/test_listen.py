@@ -11,7 +11,7 @@ import threading
 import pytest
 
 from tests.streams.audio.speech import audio_flags, pcm, tracks
-from tests.streams.servers import ServerProcess, free_port, wait_until
+from tests.streams.servers import Address, ServerProcess, free_port, wait_until
 from tests.support import COMMAND, need, need_module, run_command
 
 
@@ -80,3 +80,25 @@ def test_it_serves_listens_and_ends_the_meeting_when_interrupted(sound_card, tmp
     with ServerProcess(tmp_path) as server:
         [meeting] = json.loads(server.get("/v1/meetings")[2])["meetings"]
     assert (meeting["title"], meeting["ended"], meeting["speakers"]) == ("Garden", True, ["Ana"])
+
+
+def test_without_portaudio_it_leaves_the_listening_to_the_page(tmp_path):
+    need_module("faster_whisper")
+    (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
+    bare = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    assert "libportaudio2" in run_command("listen", "--device", "1", env=bare).stderr
+
+    server = Address(f"http://127.0.0.1:{free_port()}")
+    given = ["--no-browser", "--url", server.url, "--data", tmp_path / "data"]
+    with subprocess.Popen(
+        [*COMMAND, "listen", *given], env=bare, stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            assert any("Press Listen on the dashboard" in line for line in process.stderr)
+            [meeting] = json.loads(server.get("/v1/meetings")[2])["meetings"]
+            assert not meeting["ended"]
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 0
+        finally:
+            process.kill()
+    assert "ended" in run_command("meetings", "list", "--data", tmp_path / "data").stdout
