@@ -60,7 +60,6 @@ def transcribe(
     settings: AudioSettings = AudioSettings(),  # noqa: B008 (it is frozen)
     *,
     people: int | None = None,
-    names: Sequence[str] | None = None,
     progress: Report = lambda progress: None,
     note: Callable[[str], None] = lambda note: None,
 ) -> list[Message]:
@@ -69,7 +68,6 @@ def transcribe(
     Args:
         paths: One file that everyone shares, or one for each participant.
         people: How many speak in a shared file, if that is known.
-        names: Whose each file is, if the files' names do not say.
         progress: Called at least every few seconds. To cancel, raise from it.
         note: Told what users should know, such as that a file is partly damaged.
     """
@@ -83,8 +81,8 @@ def transcribe(
             f"a recording may be up to {MAX_RECORDING_BYTES / 1e9:g} GB, "
             f"in up to {MAX_PARTICIPANT_FILES} files",
         )
-    if names is None and (len(paths) > 1 or _is_participants(paths[0])):
-        names = [participant_name(path) for path in paths]
+    is_shared = len(paths) == 1 and not _is_participants(paths[0])
+    names = None if is_shared else [participant_name(path) for path in paths]
 
     latest = Progress("Loading the speech model")
     with child.Child("streams.audio.transcriber") as process:

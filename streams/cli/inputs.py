@@ -190,7 +190,7 @@ class Inputs(Failures):
 
     def _read(self, file: Path) -> list[Recording]:
         if file in self._tracks:
-            return read_tracks(self._tracks[file], None, self._options, _shown_progress())
+            return read_tracks(self._tracks[file], self._options, progress=_shown_progress())
         if file == _STDIN:
             data = b"".join(self._opening) + sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
             return parse_recordings(data, "stdin", self._options)

@@ -35,7 +35,6 @@ def read_recordings(
     options: ReadOptions = _BY_CONTENT,
     *,
     within: Path | None = None,
-    name: str | None = None,
     progress: Report | None = None,
 ) -> list[Recording]:
     """The meetings in a file: one, unless it is a table of many conversations.
@@ -44,42 +43,35 @@ def read_recordings(
         path: A transcript, or audio or video. Zoom's chat file beside it is read too.
         options: What the content does not say.
         within: The folder in which the file was found, which makes it one of a series.
-        name: What the user calls a file that was copied to `path`. Nothing beside it is read.
         progress: Told how far the transcription of audio or video has come.
 
     Raises:
         ReadError: The file cannot be read. The message names the file, the line and the cause.
     """
     file = Path(path)
-    with _reading(name or str(path)):
-        spoken = options.input_format is None and is_media(file, name or file.name)
+    with _reading(str(path)):
+        spoken = options.input_format is None and is_media(file)
     if spoken:
         files = tracks_with(file) if within else [file]
-        return read_tracks(files, [name] if name else None, options, progress, within=within)
-    attendance = _attendance(None if name else chat_beside(file), None, options)
-    with _reading(name or str(path)):
-        return _parsed(_bytes_of(file), _naming(file, name, within, options), options, attendance)
+        return read_tracks(files, options, within=within, progress=progress)
+    attendance = _attendance(chat_beside(file), None, options)
+    with _reading(str(path)):
+        return _parsed(_bytes_of(file), _naming(file, within, options), options, attendance)
 
 
 def read_tracks(
     paths: Sequence[Path],
-    names: Sequence[str] | None = None,
     options: ReadOptions = _BY_CONTENT,
-    progress: Report | None = None,
     *,
     within: Path | None = None,
+    progress: Report | None = None,
 ) -> list[Recording]:
-    """One meeting from its audio or video: a file that everyone shares, or one for each person.
-
-    `names` are what the user calls the files, if they were copied. They give people's names.
-    """
+    """One meeting from its audio or video: a file that everyone shares, or one for each person."""
     call = call_of(paths[0]) if len(paths) > 1 else paths[0]
-    attendance = _attendance(None if names else chat_beside(call), None, options)
-    shown = names or [str(path) for path in paths]
-    with _reading(shown[0]):
-        transcript, digest = transcribed(paths, shown, options, progress)
-        name = None if not names else names[0] if len(names) == 1 else "recording"
-        naming = _naming(call, name, within, options)
+    attendance = _attendance(chat_beside(call), None, options)
+    with _reading(str(paths[0])):
+        transcript, digest = transcribed(paths, options, progress)
+        naming = _naming(call, within, options)
         return _recordings([transcript], naming, digest, options, attendance)
 
 
@@ -129,10 +121,10 @@ def _reading(name: str) -> Iterator[None]:
         raise inside(name, error) from None
 
 
-def _naming(file: Path, name: str | None, within: Path | None, options: ReadOptions) -> Naming:
+def _naming(file: Path, within: Path | None, options: ReadOptions) -> Naming:
     # Unlike `resolve`, this keeps the name of a link, which is the one that the user knows.
     folder = PurePath(abspath(within)) if within else None  # noqa: PTH100
-    return naming_of(PurePath(name or abspath(file)), folder, options.date_order)  # noqa: PTH100
+    return naming_of(PurePath(abspath(file)), folder, options.date_order)  # noqa: PTH100
 
 
 def _bytes_of(source: Path | bytes) -> bytes:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from streams.audio.recording import SUFFIXES, participant_name, transcribe
+from streams.audio.recording import is_recording, transcribe
 from streams.audio.settings import AudioSettings, Report
 from streams.transcripts.options import ReadOptions
 from streams.transcripts.parsed import ParsedTranscript
@@ -13,9 +13,9 @@ from streams.transcripts.parsed import ParsedTranscript
 SIGNATURE = rb"ID3[\x02-\x04]|RIFF.{4}(WAVE|AVI)|OggS\0|fLaC[\0\x80]|\0.{3}ftyp|\x1aE\xdf\xa3"
 
 
-def is_media(file: Path, name: str) -> bool:
+def is_media(file: Path) -> bool:
     """By its name, or else by its first bytes. A pipe can be read only once, so it is not tried."""
-    if Path(name).suffix.lower() in SUFFIXES:
+    if is_recording(file):
         return True
     if not file.is_file():
         return False
@@ -24,7 +24,7 @@ def is_media(file: Path, name: str) -> bool:
 
 
 def transcribed(
-    files: Sequence[Path], names: Sequence[str], options: ReadOptions, progress: Report | None
+    files: Sequence[Path], options: ReadOptions, progress: Report | None
 ) -> tuple[ParsedTranscript, str]:
     """The speech in one shared recording, or in one for each person, and a digest of the files."""
     settings = AudioSettings(
@@ -37,7 +37,6 @@ def transcribed(
         files,
         settings,
         people=options.people,
-        names=list(map(participant_name, names)) if len(files) > 1 else None,
         progress=progress or (lambda _: None),
         note=transcript.notes.append,
     )

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -110,9 +111,10 @@ def test_the_first_message_describes_the_meeting_and_its_own_date_wins():
     assert same == renamed != other
 
 
-def test_audio_is_transcribed_wherever_a_transcript_goes():
+def test_audio_is_transcribed_wherever_a_transcript_goes(tmp_path):
     settings = audio_settings()
     options = ReadOptions(speech_model=settings.speech_model, voice_model=settings.voice_model)
-    (recording,) = read_recordings(conversation_wav(), options, name="Sync 2031-03-04.wav")
+    file = shutil.copy(conversation_wav(), tmp_path / "Sync 2031-03-04.wav")
+    (recording,) = read_recordings(file, options)
     assert (recording.title, recording.date) == ("Sync 2031-03-04", "2031-03-04")
     assert len({m.speaker for m in recording.messages if isinstance(m, Utterance)} - {None}) == 3
