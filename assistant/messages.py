@@ -2,25 +2,21 @@
 
 import datetime
 import json
-import re
-import unicodedata
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from msgspec import UNSET, UnsetType
 
 from assistant.errors import InputError
-from assistant.limits import MAX_ID_CHARS, MAX_NAME_CHARS, MAX_SECONDS, MAX_SPEAKERS, MAX_TEXT_CHARS
-
-MEETING_ID = re.compile(r"[A-Za-z0-9_.-]{1,128}")
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-_SPACES = re.compile(r"\s+")
-_LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{1,8}){0,3}")
-# Joiners shape Persian, Indic scripts and emoji, so they go only where they can shape nothing.
-_INVISIBLE = re.compile(
-    "[\xad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u2800"
-    "\u3164\ufeff\uffa0]|(?<![\u0600-\u200a\u2010-\U0010ffff])[\u200c\u200d\ufe0f]+"
+from assistant.fields import (
+    check_seconds,
+    check_text,
+    clean_language,
+    clean_name,
+    converted,
+    visible,
 )
+from assistant.limits import MAX_ID_CHARS, MAX_SPEAKERS, MAX_TEXT_CHARS
 
 RoleName = Literal["chair", "presenter", "observer"]
 
@@ -30,7 +26,7 @@ class _Message(msgspec.Struct, kw_only=True, omit_defaults=True, tag_field="type
 
     def __post_init__(self) -> None:
         if self.id is not None:
-            _check_text("id", self.id, MAX_ID_CHARS)
+            check_text("id", self.id, MAX_ID_CHARS)
 
 
 class Utterance(_Message):
@@ -46,9 +42,9 @@ class Utterance(_Message):
         super().__post_init__()
         if self.speaker is not None:
             self.speaker = clean_name("speaker", self.speaker)
-        _check_text("text", self.text, MAX_TEXT_CHARS)
-        self.start = _check_seconds("start", self.start)
-        self.end = _check_seconds("end", self.end)
+        check_text("text", self.text, MAX_TEXT_CHARS)
+        self.start = check_seconds("start", self.start)
+        self.end = check_seconds("end", self.end)
         if self.start is not None and self.end is not None and self.end < self.start:
             raise InputError(
                 "invalid_message", f"`end` ({self.end}) is before `start` ({self.start})"
@@ -109,8 +105,8 @@ class Chat(_AboutSpeaker):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check_text("text", self.text, MAX_TEXT_CHARS)
-        self.start = _check_seconds("start", self.start)
+        check_text("text", self.text, MAX_TEXT_CHARS)
+        self.start = check_seconds("start", self.start)
 
 
 class _AboutUtterance(_Message):
@@ -118,7 +114,7 @@ class _AboutUtterance(_Message):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check_text("utterance", self.utterance, MAX_ID_CHARS, too_long="id_too_long")
+        check_text("utterance", self.utterance, MAX_ID_CHARS, too_long="id_too_long")
 
 
 class Correct(_AboutUtterance):
@@ -135,7 +131,7 @@ class Correct(_AboutUtterance):
         if self.speaker is not UNSET and self.speaker is not None:
             self.speaker = clean_name("speaker", self.speaker)
         if self.text is not UNSET:
-            _check_text("text", self.text, MAX_TEXT_CHARS)
+            check_text("text", self.text, MAX_TEXT_CHARS)
 
 
 class Retract(_AboutUtterance):
@@ -149,7 +145,7 @@ class Dismiss(_Message):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check_text("alert", self.alert, MAX_ID_CHARS, too_long="id_too_long")
+        check_text("alert", self.alert, MAX_ID_CHARS, too_long="id_too_long")
 
 
 class Mute(_Message):
@@ -164,7 +160,7 @@ class Mute(_Message):
         if self.kind is None and self.speaker is None:
             raise InputError("invalid_message", "`mute` needs `kind`, `speaker` or both")
         if self.kind is not None:
-            _check_text("kind", self.kind, MAX_ID_CHARS, too_long="invalid_message")
+            check_text("kind", self.kind, MAX_ID_CHARS, too_long="invalid_message")
         if self.speaker is not None:
             self.speaker = clean_name("speaker", self.speaker)
 
@@ -233,19 +229,9 @@ def decode_message(stored: bytes) -> Message:
         # Journals of format 1 may hold a name with nothing visible in it, so spell that out.
         fields = json.loads(stored)
         for field in ("speaker", "to"):
-            if fields.get(field) and not _visible(fields[field]):
+            if fields.get(field) and not visible(fields[field]):
                 fields[field] = ascii(fields[field])[1:-1][:MAX_ID_CHARS]
         return to_message(fields)
-
-
-def parse_json(text: str | bytes) -> Any:
-    """Read JSON, letting NaN through so that validation can name the field that holds it."""
-    try:
-        return json.loads(text)
-    except RecursionError:
-        raise InputError("invalid_json", "the JSON is nested too deeply") from None
-    except ValueError as error:
-        raise InputError("invalid_json", f"malformed JSON: {error}") from None
 
 
 def to_message(fields: object) -> Message:
@@ -257,75 +243,5 @@ def to_message(fields: object) -> Message:
     """
     if not isinstance(fields, dict):
         raise InputError("invalid_message", "a message must be a JSON object")
-    try:
-        message: Message = msgspec.convert({"type": "utterance", **fields}, Message)
-    except UnicodeError:
-        raise InputError("invalid_message", "`type` or a field's name is not Unicode") from None
-    except msgspec.ValidationError as error:
-        if isinstance(error.__cause__, InputError):
-            raise error.__cause__ from None
-        problem = str(error).replace("`$.", "`")
-        # The end names the field; the start may quote a value of any length.
-        raise InputError("invalid_message", problem[-200:]) from None
+    message: Message = converted({"type": "utterance", **fields}, Message, "invalid_message")
     return message
-
-
-def check_meeting_id(meeting: str) -> str:
-    if not MEETING_ID.fullmatch(meeting):
-        raise InputError(
-            "invalid_meeting_id", "a meeting id is 1 to 128 letters, digits, `_`, `.` or `-`"
-        )
-    return meeting
-
-
-def clean_name(field: str, name: str) -> str:
-    r"""Spell a name one way, so that what looks the same makes no second person.
-
-    >>> clean_name("speaker", " Ana\xa0 Roe\u200e")
-    'Ana Roe'
-    """
-    _check_text(field, name, MAX_NAME_CHARS, too_long="name_too_long")
-    if not (cleaned := _visible(name)):
-        raise InputError("invalid_message", f"`{field}` has only invisible characters")
-    return cleaned
-
-
-def clean_language(code: str) -> str:
-    """A language's code, without any region or script.
-
-    >>> clean_language("pt-BR")
-    'pt'
-    """
-    if not (found := _LANGUAGE.fullmatch(code.strip().lower())):
-        raise InputError("invalid_message", "`language` must be a code such as en, ja or pt-BR")
-    return "en" if found[1] == "eng" else found[1]
-
-
-def _visible(name: str) -> str:
-    if name.isascii() and name.isprintable() and "  " not in name:
-        return name.strip()
-    if not name.isascii():
-        name = unicodedata.normalize("NFC", _INVISIBLE.sub("", name))
-    # Japanese names are written with a wide space, which is seen and so is kept.
-    return _SPACES.sub(lambda run: "\u3000" if "\u3000" in run[0] else " ", name.strip())
-
-
-def _check_text(field: str, text: object, most: int, too_long: str | None = None) -> None:
-    if not isinstance(text, str):
-        raise InputError("invalid_message", f"`{field}` must be a string")
-    if len(text) > most:
-        raise InputError(too_long or f"{field}_too_long", f"`{field}` is over {most:,} characters")
-    if not text.strip():
-        raise InputError("invalid_message", f"`{field}` is empty")
-    if _HALF_CHARACTER.search(text):
-        raise InputError("invalid_message", f"`{field}` holds half of a Unicode surrogate pair")
-
-
-def _check_seconds(field: str, seconds: float | None) -> float | None:
-    if seconds is None:
-        return None
-    if not 0 <= seconds <= MAX_SECONDS:
-        raise InputError(
-            "invalid_message", f"`{field}` must be seconds from the meeting's start, not {seconds}"
-        )
-    return float(seconds)

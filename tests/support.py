@@ -10,7 +10,8 @@ import sys
 
 import pytest
 
-from assistant.messages import Utterance, parse_json, to_message
+from assistant.fields import parse_json
+from assistant.messages import Utterance, to_message
 
 COMMAND = [sys.executable, "-m", "streams"]
 

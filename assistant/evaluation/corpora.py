@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from assistant.errors import InputError
 from assistant.evaluation.ami import AmiArchive
-from assistant.messages import Message, Utterance, parse_json, to_message
+from assistant.fields import parse_json
+from assistant.messages import Message, Utterance, to_message
 
 AMI, ICSI, CALLS = "AMI", "ICSI", "calls"
 CABNC, PRIMOCK, FREDSUM, ARCHIVE_TW = "cabnc", "primock57", "fredsum", "archive-tw"

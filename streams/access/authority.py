@@ -5,7 +5,7 @@ import time
 from msgspec.structs import replace
 
 from assistant.errors import InputError
-from assistant.messages import MEETING_ID
+from assistant.fields import MEETING_ID
 from streams.access.holder import NameChanges, TokenHolder, link_ended
 from streams.access.links import SEPARATOR, Links
 from streams.access.tokens import Grant, Role, Signer, new_grant

@@ -13,7 +13,7 @@ import time
 import msgspec
 from msgspec.structs import replace
 
-from assistant.messages import MEETING_ID
+from assistant.fields import MEETING_ID
 from streams.access.tokens import Grant, Signer
 from streams.journal import Journal
 

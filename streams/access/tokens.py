@@ -8,7 +8,7 @@ import jwt
 import msgspec
 
 from assistant.errors import InputError
-from assistant.messages import check_meeting_id, clean_name
+from assistant.fields import check_meeting_id, clean_name
 from streams.journal import Journal
 
 Role = Literal["admin", "publisher", "host", "participant", "guest"]  # a guest may only join

@@ -18,7 +18,8 @@ from msgspec import UNSET
 from rich.console import Console
 
 from assistant.errors import InputError
-from assistant.messages import Describe, End, check_meeting_id
+from assistant.fields import check_meeting_id
+from assistant.messages import Describe, End
 from streams.audio import microphone
 from streams.audio.protocol import AudioQuery, Error, Status
 from streams.audio.sender import AudioSender

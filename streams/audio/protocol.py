@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from assistant.errors import InputError
-from assistant.messages import clean_name
+from assistant.fields import clean_name
 from streams.audio.settings import MAX_PEOPLE
 
 Source = Literal["microphone", "tab"]

@@ -10,7 +10,7 @@ import msgspec
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
-from assistant.messages import check_meeting_id
+from assistant.fields import check_meeting_id
 from streams.audio.protocol import Ack, AudioQuery, Done, Error, Ready, Reply, Status, Stop
 from streams.audio.settings import BYTES_PER_SECOND
 from streams.client.connector import ClientError, Connector

@@ -7,7 +7,8 @@ import time
 from collections.abc import Awaitable, Callable
 
 from assistant.errors import InputError
-from assistant.messages import End, Message, clean_language
+from assistant.fields import clean_language
+from assistant.messages import End, Message
 from streams.audio.live import commands
 from streams.audio.live.session import MeetingSoFar, Session
 from streams.audio.live.stream import Peer, Stream

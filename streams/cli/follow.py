@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from assistant.errors import InputError
-from assistant.messages import check_meeting_id, clean_language, parse_json
+from assistant.fields import check_meeting_id, clean_language, parse_json
 from streams.cli.inputs import Failures
 from streams.cli.options import client_options, setting, together
 from streams.cli.streaming import announce, without_blocking

@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from assistant.errors import InputError
-from assistant.messages import check_meeting_id
+from assistant.fields import check_meeting_id
 from streams.cli.options import journal_options, setting, together
 from streams.terminal import data_output, printable, tell
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from assistant.messages import clean_language
+from assistant.fields import clean_language
 from streams.cli.listen import audio_options
 from streams.cli.options import analysis_options, journal_options, setting
 from streams.server.settings import Settings

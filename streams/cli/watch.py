@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from assistant.messages import check_meeting_id
+from assistant.fields import check_meeting_id
 from streams.cli.options import client_options
 
 if TYPE_CHECKING:

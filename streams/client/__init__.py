@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from assistant.events import EVENT_TYPES, Event, decode_event
-from assistant.messages import check_meeting_id
+from assistant.fields import check_meeting_id
 from streams.client.connector import PATIENCE_SECONDS, ClientError, Connector
 from streams.client.publisher import Publisher, publishing
 

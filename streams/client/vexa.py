@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidSta
 from websockets.uri import parse_uri
 
 from assistant.errors import InputError
-from assistant.messages import parse_json
+from assistant.fields import parse_json
 from streams.client.connector import PATIENCE_SECONDS, Backoff, ClientError
 from streams.loopback import is_local
 from streams.sources.translators.frames import Fields

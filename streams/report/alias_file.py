@@ -6,7 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from assistant.errors import InputError
-from assistant.messages import Message, clean_name
+from assistant.fields import clean_name
+from assistant.messages import Message
 from streams.terminal import tell
 from streams.transcripts import Recording
 from streams.transcripts.encoding import decoded

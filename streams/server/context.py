@@ -11,7 +11,8 @@ from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 
 from assistant.errors import InputError
-from assistant.messages import Message, check_meeting_id, parse_json
+from assistant.fields import check_meeting_id, converted, parse_json
+from assistant.messages import Message
 from streams.access.authority import OtherMeetingError, meeting_deleted
 from streams.access.gate import LOCAL_USER, chosen_subprotocol
 from streams.access.holder import TokenHolder
@@ -155,12 +156,14 @@ class RequestContext:
             raise InputError(refusal.code, refusal.message)
 
     def query(self, kind: type[_T]) -> _T:
-        return _converted(dict(self.params), kind, "invalid_query", strict=False)
+        query: _T = converted(dict(self.params), kind, "invalid_query", strict=False)
+        return query
 
     async def json(self, kind: type[_T]) -> _T:
         """The body, whatever its content type. An empty one is an object with no fields."""
         body = await self.body(MAX_FRAME_BYTES)
-        return _converted(parse_json(body.strip() or b"{}"), kind, "invalid_body", strict=True)
+        value: _T = converted(parse_json(body.strip() or b"{}"), kind, "invalid_body")
+        return value
 
     async def body(self, most: int) -> bytes:
         too_large = InputError("body_too_large", f"the request's body is over {most:,} bytes")
@@ -202,15 +205,3 @@ class RequestContext:
         self.connection = stream
         self.services.connections.add(stream, self._terms)
         return stream
-
-
-def _converted(fields: object, kind: type[_T], code: str, *, strict: bool) -> _T:
-    try:
-        return msgspec.convert(fields, kind, strict=strict)
-    except UnicodeError:
-        raise InputError(code, "a field holds half of a Unicode surrogate pair") from None
-    except msgspec.ValidationError as error:
-        if isinstance(error.__cause__, InputError):
-            raise error.__cause__ from None
-        # The end names the field; the start may quote a value of any length.
-        raise InputError(code, str(error).replace("`$.", "`")[-200:]) from None

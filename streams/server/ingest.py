@@ -8,8 +8,9 @@ import msgspec
 from msgspec import UNSET
 
 from assistant.errors import InputError
+from assistant.fields import parse_json
 from assistant.limits import MAX_ID_CHARS
-from assistant.messages import Chat, Describe, Utterance, parse_json, to_message
+from assistant.messages import Chat, Describe, Utterance, to_message
 from streams import metrics
 from streams.hosting.intake import Answer, Intake, answered
 from streams.journal.records import Refusal

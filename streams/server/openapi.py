@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from assistant.messages import MEETING_ID
+from assistant.fields import MEETING_ID
 from streams.server.endpoint import ANYONE, WEBSOCKET, Endpoint
 from streams.server.responses import JSON, Problem
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from assistant.errors import InputError
-from assistant.messages import parse_json
+from assistant.fields import parse_json
 from streams.transcripts.annotations import READERS, annotation_format
 from streams.transcripts.attendance.chat import as_transcript, is_chat, read_chat
 from streams.transcripts.encoding import decoded

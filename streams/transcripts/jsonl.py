@@ -11,7 +11,8 @@ from typing import IO, Any, get_args
 import msgspec
 
 from assistant.errors import InputError
-from assistant.messages import Message, Utterance, parse_json, to_message
+from assistant.fields import parse_json
+from assistant.messages import Message, Utterance, to_message
 from streams.transcripts.errors import at, noted, unreadable
 from streams.transcripts.limits import MAX_LINE_BYTES
 from streams.transcripts.options import ReadOptions

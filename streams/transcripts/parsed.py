@@ -7,8 +7,9 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from assistant.errors import InputError
+from assistant.fields import clean_name
 from assistant.limits import MAX_SECONDS
-from assistant.messages import Message, Utterance, clean_name
+from assistant.messages import Message, Utterance
 from streams.transcripts.clock import from_earliest, past_midnight
 from streams.transcripts.errors import at, noted
 

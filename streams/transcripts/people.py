@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from assistant.fields import clean_name
 from assistant.limits import MAX_SPEAKERS
-from assistant.messages import Utterance, clean_name
+from assistant.messages import Utterance
 from streams.transcripts.errors import ReadError, quoted, unreadable
 from streams.transcripts.parsed import Cue, ParsedTranscript
 

@@ -7,7 +7,7 @@ import msgspec
 from websockets.frames import CloseCode
 
 from assistant.errors import InputError
-from assistant.messages import clean_name
+from assistant.fields import clean_name
 from streams.audio.live.session import MeetingSoFar, Session
 from streams.audio.live.stream import REFUSED, Stream
 from streams.audio.protocol import (

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 
 from assistant.errors import InputError
-from assistant.messages import clean_language, clean_name
+from assistant.fields import clean_language, clean_name
 from streams.audio.recording import MAX_PARTICIPANT_FILES, MAX_RECORDING_BYTES, is_recording
 from streams.server.context import RequestContext
 from streams.server.endpoint import Count, Endpoint

@@ -9,7 +9,8 @@ import msgspec
 from starlette.responses import Response
 
 from assistant.errors import InputError
-from assistant.messages import Message, parse_json
+from assistant.fields import parse_json
+from assistant.messages import Message
 from streams.hosting.intake import answered
 from streams.journal.records import Refusal
 from streams.protocol import PASSING_ERRORS, Error, Reply

@@ -7,8 +7,9 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from assistant.errors import InputError
+from assistant.fields import clean_name
 from assistant.limits import MAX_LISTENERS
-from assistant.messages import Join, clean_name
+from assistant.messages import Join
 from streams.access.links import Link
 from streams.server.context import RequestContext
 from streams.server.endpoint import Endpoint

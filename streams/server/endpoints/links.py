@@ -7,7 +7,8 @@ from typing import Annotated
 import msgspec
 
 from assistant.errors import InputError
-from assistant.messages import Leave, clean_name
+from assistant.fields import clean_name
+from assistant.messages import Leave
 from streams.access.gate import is_loopback
 from streams.access.holder import TokenHolder
 from streams.access.links import Link

@@ -8,8 +8,9 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
 
 from assistant.errors import InputError
+from assistant.fields import MEETING_ID, check_meeting_id
 from assistant.limits import MAX_LISTENERS
-from assistant.messages import MEETING_ID, Describe, Join, check_meeting_id
+from assistant.messages import Describe, Join
 from streams.hosting.catalogue import Listing
 from streams.server.context import RequestContext
 from streams.server.endpoint import Endpoint

@@ -7,7 +7,7 @@ import msgspec
 from starlette.responses import HTMLResponse, Response
 
 from assistant.errors import InputError
-from assistant.messages import clean_name
+from assistant.fields import clean_name
 from streams.hosting.catalogue import Listing, Series
 from streams.journal import Journal
 from streams.report import html_report

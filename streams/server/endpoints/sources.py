@@ -5,7 +5,7 @@ from collections import deque
 from functools import partial
 
 from assistant.errors import InputError
-from assistant.messages import clean_language
+from assistant.fields import clean_language
 from streams.access.signature import check_zoom_signature
 from streams.journal.records import Refusal
 from streams.server.connections.websocket import Socket

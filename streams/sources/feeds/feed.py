@@ -11,7 +11,8 @@ from typing import Protocol
 from websockets.frames import CloseCode
 
 from assistant.errors import InputError
-from assistant.messages import Describe, End, Message, parse_json
+from assistant.fields import parse_json
+from assistant.messages import Describe, End, Message
 from streams import metrics
 from streams.hosting.intake import Intake
 from streams.journal import DamagedError, Journal, StorageError

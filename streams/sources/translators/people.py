@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from assistant.errors import InputError
+from assistant.fields import clean_name
 from assistant.limits import MAX_NAME_CHARS, MAX_SPEAKERS
-from assistant.messages import Chat, Join, Leave, Rename, Utterance, clean_name
+from assistant.messages import Chat, Join, Leave, Rename, Utterance
 
 _NUMBER = re.compile(r" \([0-9]+\)$")
 _MOST_KEPT = 20 * MAX_SPEAKERS  # ids and names together, enough for rejoining and renaming

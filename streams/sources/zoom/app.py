@@ -9,7 +9,8 @@ import msgspec
 from websockets.frames import CloseCode
 
 from assistant.errors import InputError
-from assistant.messages import End, parse_json
+from assistant.fields import parse_json
+from assistant.messages import End
 from streams.hosting.intake import Intake
 from streams.journal import Journal, StorageError
 from streams.server.settings import Settings

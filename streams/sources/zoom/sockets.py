@@ -13,7 +13,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
 from assistant.errors import InputError
-from assistant.messages import parse_json
+from assistant.fields import parse_json
 from streams.loopback import is_local
 from streams.sources.translators.frames import Fields, shaped
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from assistant.messages import check_meeting_id
+from assistant.fields import check_meeting_id
 from streams.journal import open_journal
 from streams.journal.records import Page, Receipt, Summary
 from streams.sources.feeds import Target

@@ -6,8 +6,9 @@ import pytest
 from msgspec.structs import replace
 
 from assistant.errors import InputError
+from assistant.fields import MEETING_ID
 from assistant.limits import MAX_SPEAKERS
-from assistant.messages import MEETING_ID, Describe, End, Join, Utterance
+from assistant.messages import Describe, End, Join, Utterance
 from assistant.transcript import Transcript
 from streams.transcripts import (
     MAX_FILE_BYTES,

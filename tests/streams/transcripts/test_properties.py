@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.errors import InputError
-from assistant.messages import MEETING_ID
+from assistant.fields import MEETING_ID
 from assistant.speech.lexicon import word_set
 from streams.transcripts import ReadOptions, pace, parse_recordings
 from streams.transcripts.options import FORMATS
