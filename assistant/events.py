@@ -58,7 +58,7 @@ class WindowEvent(_Event, kw_only=True):
     topics: list[Topic]
 
 
-class Outlook(msgspec.Struct):
+class Outlook(msgspec.Struct, gc=False):
     """One person's expected acts, `lag` windows ahead. `low` to `high` is an 80% interval."""
 
     lag: int

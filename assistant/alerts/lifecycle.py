@@ -13,7 +13,7 @@ from assistant.alerts.settings import AlertSettings
 from assistant.alerts.wording import worded
 from assistant.analysis.attendance import Attendance
 from assistant.chapters import Chapters
-from assistant.events import AlertEvent, ForecastEvent, WindowEvent
+from assistant.events import AlertEvent, ForecastEvent
 from assistant.limits import WINDOW_ACTS
 from assistant.speech.fragment import Fragment
 
@@ -62,7 +62,7 @@ class Alerts:
         """Call after each utterance, once its fragments are in."""
         return self._clearings() + self._raisings(at_window=False)
 
-    def review(self, window: WindowEvent, forecast: ForecastEvent) -> list[AlertEvent]:
+    def review(self, forecast: ForecastEvent) -> list[AlertEvent]:
         """Call as each window closes."""
         self._scene.floor.close_window()
         self._scene.repetition.close()

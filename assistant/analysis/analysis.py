@@ -25,7 +25,7 @@ from assistant.measures.graphs import Graphs
 from assistant.messages import Chat, Dismiss, End, Join, Leave, Mute, Step, Utterance
 from assistant.speech.acts import ActSplitter
 from assistant.speech.fragment import Fragment, Vector
-from assistant.speech.words import words_of
+from assistant.speech.words import rough_word_count
 from assistant.state.log import Log
 from assistant.state.tally import Tally
 from assistant.window import Window
@@ -94,7 +94,7 @@ class Analysis:
             window.features, window.topics = self.graphs.measure(window)
         forecast = self._forecast = self._tracker.forecast(window)
         self.log.close(window, forecast)
-        alerts = self._logged(self.alerts.review(window, forecast))
+        alerts = self._logged(self.alerts.review(forecast))
         self.attendance.close_window()
         self.window = Window(self.window.index + 1)
         self._fill_window()
@@ -121,7 +121,8 @@ class Analysis:
         assert utterance.id is not None
         if utterance.speaker is not None:
             self.attendance.admit(utterance.speaker)
-        start, end = self._clock.read(utterance.start, utterance.end, _size(utterance.text))
+        words = rough_word_count(utterance.text)
+        start, end = self._clock.read(utterance.start, utterance.end, words)
         flow, pairwise = self._flow.update(vector)
         said = UtteranceEvent(
             id=utterance.id,
@@ -150,8 +151,3 @@ class Analysis:
             fragment = self._waiting.popleft()
             for part in (self.window, self.graphs, self._tracker, self.alerts):
                 part.update(fragment)
-
-
-def _size(text: str) -> int:
-    """About how many words a text has."""
-    return text.count(" ") + 1 if text.isascii() else len(words_of(text))

@@ -62,7 +62,7 @@ def _spent(heard: Heard, listeners: int) -> Counter[str]:
         for fragment in fragments:
             alerts.update(fragment)
             if fragment.act % 20 == 19:
-                alerts.review(window, forecast)
+                alerts.review(forecast)
         alerts.follow()
         spent.update(Chapters=middle - start, Alerts=time.thread_time() - middle)
     start = time.thread_time()

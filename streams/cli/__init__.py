@@ -1,5 +1,6 @@
 """The command line: one module a command, imported only when that command runs."""
 
+import os
 from importlib import import_module
 from typing import Any
 
@@ -7,6 +8,9 @@ import click
 
 from assistant.errors import InputError
 from streams.terminal import printable
+
+# Before numpy loads. Its threads would only spin on the cores that the models need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 _COMMANDS = (
     "listen", "demo", "serve", "replay", "watch", "analyze", "convert",

@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -113,9 +112,6 @@ def _meeting_maker(
     encoder: str | None, model: str | None, alerts: Path | None, *, graphs: bool
 ) -> Callable[[str], "Meeting"]:
     """Load the models: once, and only when there is a transcript that could be read."""
-    # Threads of numpy's own would only spin on the cores that the encoder needs.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
     from assistant.alerts import load_alert_settings
     from assistant.encoders import load_encoder
     from assistant.forecast import load_forecaster
