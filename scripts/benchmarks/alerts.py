@@ -12,7 +12,6 @@ from assistant.events import ForecastEvent, UtteranceEvent
 from assistant.messages import Utterance
 from assistant.speech.acts import ActSplitter
 from assistant.speech.fragment import Fragment, Vector
-from assistant.window import Window
 from scripts.benchmarks.table import Row, corpora, show
 from streams.transcripts import read_recordings
 
@@ -53,7 +52,6 @@ def _spent(heard: Heard, listeners: int) -> Counter[str]:
     chapters = Chapters(attendance, ENGLISH, "en")
     alerts = Alerts(AlertSettings(), attendance, chapters, ENGLISH)
     forecast = ForecastEvent(window=0, speakers={}, p_quiet={}, reasons={})
-    window = Window(0).summary([])
     spent: Counter[str] = Counter()
     for said, vector, fragments in heard:
         start = time.thread_time()
