@@ -165,7 +165,7 @@ def _unnamed_note(said: list[Utterance]) -> list[str]:
     if not unnamed:
         return []
     if unnamed == len(said):
-        return ["no speakers are named, so there is forward flow, but no shares or forecasts"]
+        return ["no speakers are named, so there is forward flow but no forecast or shares"]
     return [
         f"no speaker is named in {unnamed:,} of {len(said):,} utterances: "
         "those count towards forward flow, but not towards windows or forecasts"
