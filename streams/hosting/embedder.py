@@ -1,64 +1,74 @@
 """Embedding for all meetings at once, off the event loop."""
 
 import asyncio
-import heapq
-import time
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from assistant.encoders import Encoder
 from assistant.speech.fragment import Vector
+from streams.tasks import Tasks
 
-_CHARS_A_ROUND = 1500  # some tens of milliseconds: the longest that a lone utterance waits
-_SECONDS_A_CHAR = 1e-4  # how far a request's size puts it back in the queue
-_AT_ONCE = 2  # rounds
+_LIVE_CHARS = 400  # a few sentences, which is as much as live speech brings at a time
+_ROUND_CHARS = 1500  # some tens of milliseconds
 _BACKLOG_CHARS = 200  # less would not repay a second reading of the model's weights
 
 
-@dataclass(order=True)
-class _Request:
-    due: float
-    texts: list[str] = field(compare=False)
-    size: int = field(compare=False)
-    result: asyncio.Future[list[Vector]] = field(compare=False)
-
-
 class Embedder:
-    """Batches whatever is waiting. Small requests go first, so a replay delays no live meeting."""
+    """Large requests have a queue of their own, so a replay delays no live meeting."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
-        self._queue: list[_Request] = []
-        self._threads = ThreadPoolExecutor(_AT_ONCE, "embedder")
-        self._workers: set[asyncio.Task[None] | None] = set()
-        self._waiting = 0  # characters
+        self._live = _Queue(encoder, threads=2)
+        self._bulk = _Queue(encoder, threads=1)
 
     async def embed(self, texts: list[str]) -> list[Vector]:
         if not texts:
             return []
-        size = sum(map(len, texts))
-        result = asyncio.get_running_loop().create_future()
-        due = time.monotonic() + min(size, _CHARS_A_ROUND) * _SECONDS_A_CHAR
-        heapq.heappush(self._queue, _Request(due, texts, size, result))
-        self._waiting += size
-        if len(self._workers) < self._workers_wanted:
-            self._workers.add(asyncio.create_task(self._work()))
-        vectors: list[Vector] = await asyncio.shield(result)
-        return vectors
+        request = _Request(texts, sum(map(len, texts)), asyncio.get_running_loop().create_future())
+        (self._live if request.chars <= _LIVE_CHARS else self._bulk).add(request)
+        return await asyncio.shield(request.result)
+
+
+class _Request(NamedTuple):
+    texts: list[str]
+    chars: int
+    result: asyncio.Future[list[Vector]]
+
+
+class _Queue:
+    """Embeds whatever is waiting in one round, and with a backlog in several at once."""
+
+    def __init__(self, encoder: Encoder, threads: int) -> None:
+        self._encoder = encoder
+        self._most_rounds = threads
+        self._threads = ThreadPoolExecutor(threads, "embedder")
+        self._tasks = Tasks()
+        self._waiting: deque[_Request] = deque()
+        self._waiting_chars = 0
+        self._workers = 0
+
+    def add(self, request: _Request) -> None:
+        self._waiting.append(request)
+        self._waiting_chars += request.chars
+        if self._workers < self._workers_wanted:
+            self._workers += 1
+            self._tasks.start(self._work())
 
     @property
     def _workers_wanted(self) -> int:
-        return _AT_ONCE if self._waiting >= _BACKLOG_CHARS else min(1, len(self._queue))
+        has_backlog = self._waiting_chars >= _BACKLOG_CHARS
+        return self._most_rounds if has_backlog else min(1, len(self._waiting))
 
     async def _work(self) -> None:
-        while len(self._workers) <= self._workers_wanted:
-            requests = [heapq.heappop(self._queue)]
-            size = requests[0].size
-            while self._queue and (size := size + self._queue[0].size) <= _CHARS_A_ROUND:
-                requests.append(heapq.heappop(self._queue))
-            self._waiting -= sum(request.size for request in requests)
+        while self._workers <= self._workers_wanted:
+            requests = [self._waiting.popleft()]
+            chars = requests[0].chars
+            while self._waiting and chars + self._waiting[0].chars <= _ROUND_CHARS:
+                requests.append(self._waiting.popleft())
+                chars += requests[-1].chars
+            self._waiting_chars -= chars
             await self._serve(requests)
-        self._workers.discard(asyncio.current_task())
+        self._workers -= 1
 
     async def _serve(self, requests: list[_Request]) -> None:
         texts = [text for request in requests for text in request.texts]
