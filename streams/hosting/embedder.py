@@ -10,7 +10,7 @@ from assistant.speech.fragment import Vector
 from streams.tasks import Tasks
 
 _LIVE_CHARS = 400  # a few sentences, which is as much as live speech brings at a time
-_ROUND_CHARS = 1500  # some tens of milliseconds
+_ROUND_CHARS = 600  # enough to multiply at full speed, and all in a round wait for its end
 _BACKLOG_CHARS = 200  # less would not repay a second reading of the model's weights
 
 
