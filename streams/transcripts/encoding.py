@@ -9,6 +9,7 @@ _UNICODE = (
     "utf-32-be",
 )  # fmt: skip
 _WINDOWS = (*(f"cp{number}" for number in (*range(1250, 1258), 874, 932, 949)), "gb18030", "big5")
+_UNIX = ("euc-jp", "iso-2022-jp", "koi8-r", "iso-8859-5")
 _CHOICES = ("utf-8", "utf-16", *_WINDOWS, "mac-roman")
 # A name or two with accents fit several code pages about equally well, and Western is the usual.
 _PRIORS: dict[str | None, float] = {"cp1252": 1.4}
@@ -47,7 +48,7 @@ def _likeliest(data: bytes) -> str | None:
     guesses = detect_all(
         data,
         ignore_threshold=True,
-        include_encodings=_UNICODE + _WINDOWS,
+        include_encodings=_UNICODE + _WINDOWS + _UNIX,
         max_bytes=len(data) + 1,
         compat_names=False,
     )

@@ -146,6 +146,9 @@ def test_a_western_code_page_with_a_few_accents_reads_right():
     ("encoding", "text"),
     [
         ("cp1251", "Добрый день, начнём? Да, я готов."),
+        ("koi8-r", "Добрый день, начнём? Да, я готов."),
+        ("euc-jp", "おはようございます。予算について話しましょう。"),
+        ("iso-2022-jp", "おはようございます。予算について話しましょう。"),
         ("cp1254", "Başlayalım mı?"),
         ("cp1250", "Dzień dobry, możemy?"),
         ("cp1250", "Děkuji."),
