@@ -35,7 +35,7 @@ async def back_up(file: Path, data: Path | None = None, nats: str | None = None)
             if nats:
                 database.fill(draft)
                 async with open_journal(draft) as copy:
-                    await _copy_meetings(journal, copy)
+                    await _copy_meetings(journal, copy, salvage=True)
                 await asyncio.to_thread(_make_single_file, draft)
             else:
                 await asyncio.to_thread(_copy_file, journal_file(data), draft)
@@ -64,7 +64,7 @@ async def restore(
             raise InputError(
                 "journal_not_empty", "NATS already holds meetings: restore into a new account"
             )
-        await _copy_meetings(backup, journal)
+        await _copy_meetings(backup, journal, salvage=False)
     return meetings, None
 
 
@@ -81,13 +81,13 @@ async def _damaged_in(file: Path) -> set[str]:
         return journal.damaged
 
 
-async def _copy_meetings(source: Journal, target: Journal) -> None:
+async def _copy_meetings(source: Journal, target: Journal, *, salvage: bool) -> None:
     for key in await source.note_keys():
         if not key.startswith(_OWN_NOTES):
             await target.set_note(key, await source.note(key))
     for summary in await source.summaries():
         claim = await target.claim(summary.id)
-        async for page in source.read(summary.id, salvage=True):
+        async for page in source.read(summary.id, salvage=salvage):
             if page.summary.incarnation != summary.incarnation:
                 break  # deleted and begun anew meanwhile
             page.summary = replace(page.summary, speakers=summary.speakers, job=None)

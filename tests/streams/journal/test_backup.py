@@ -126,3 +126,12 @@ async def test_a_damaged_meeting_does_not_replace_its_last_good_copy(tmp_path, o
         assert len(await read(earlier, "hurt")) == 3
     async with open_journal(tmp_path / "nightly.damaged", read_only=True) as latest:
         assert len(await read(latest, "later")) == 1
+
+
+async def test_a_restore_into_nats_does_not_pass_over_damage(tmp_path):
+    async with open_journal(tmp_path / "data") as journal:
+        await store(journal, "hurt", [b"first", b"<second>", b"third"])
+    await back_up(file := tmp_path / "backup", tmp_path / "data")
+    file.write_bytes(file.read_bytes().replace(b"<second>", b"<s3cond>"))
+    with nats_nodes(tmp_path) as (_, url), pytest.raises(DamagedError, match="hurt"):
+        await restore(file, nats=url)
